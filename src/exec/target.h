@@ -1,0 +1,113 @@
+/* The program under test, as the executor and the campaign see it: a byte stream to talk over, a
+ * way to tell how it ended, and its coverage. Times are in microseconds. */
+#ifndef SEAM_EXEC_TARGET_H
+#define SEAM_EXEC_TARGET_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef enum {
+    SEAM_LINK_READY,       /* connected; or bytes arrived */
+    SEAM_LINK_IDLE,        /* the target has read everything and has nothing to do */
+    SEAM_LINK_CLOSED,      /* the target closed the connection, and lives on */
+    SEAM_LINK_TIMEOUT,     /* the budget ran out */
+    SEAM_LINK_ENDED,       /* the target is gone, or was ended for its memory: ask `ending` */
+    SEAM_LINK_INTERRUPTED, /* the user asked Seam to stop */
+} seam_link_status;
+
+typedef enum {
+    SEAM_ENDING_NONE,   /* still running, or Seam ended it and nothing went wrong */
+    SEAM_ENDING_EXIT,   /* it exited by itself with `status`, and no sign of a fault */
+    SEAM_ENDING_CRASH,  /* a signal, a sanitizer's report or a panic */
+    SEAM_ENDING_LEAK,   /* LeakSanitizer's report */
+    SEAM_ENDING_MEMORY, /* it passed the limit, or a sanitizer ran out of memory */
+} seam_ending_kind;
+
+typedef struct {
+    seam_ending_kind kind;
+    int status;
+    /* One line for people: "heap-use-after-free in Account::read (bank.c++:88)". */
+    const char *summary;
+    /* The same for one fault in every run and different for another fault: no addresses, process
+     * ids or argument values. */
+    const char *cause;
+    bool located;      /* `cause` names a place in the code, not just a signal or a status */
+    seam_bytes log;    /* the end of its stderr, with stack frames symbolized */
+    seam_bytes report; /* the part of `log` that shows the fault, for the terminal */
+} seam_ending;
+
+enum { SEAM_OPERAND_SIZE = 64 };
+
+/* One comparison that the target made. */
+typedef struct {
+    uint64_t place; /* the same for one comparison in the code, across restarts */
+    uint8_t width;  /* of integers, in bytes; 0 for strings and memory */
+    bool constant;  /* the second operand is a constant in the code */
+    uint64_t integers[2];
+    seam_bytes strings[2]; /* each cut to SEAM_OPERAND_SIZE */
+} seam_comparison;
+
+/* A feature is `edge * 8 + bucket`, the bucket standing for 1, 2, 3, 4-7, 8-15, 16-31, 32-127 or
+ * 128 and more hits. */
+typedef struct {
+    const uint32_t *items; /* ascending */
+    size_t count;
+} seam_features;
+
+/* What feedback the running target gives. */
+typedef struct {
+    const char *coverage; /* "clang inline counters", "AFL++ map", ...; NULL for none */
+    size_t edge_limit;    /* every edge is below this */
+    bool comparisons;
+    const char *advice; /* why coverage is missing or partial and what to do, or NULL */
+} seam_feedback;
+
+typedef struct seam_target seam_target;
+
+struct seam_target {
+    /* It listens, so a closed connection can be followed by another without a restart. */
+    bool reconnects;
+
+    /* Starts afresh, ending any earlier run, and returns with the first connection open. Coverage
+     * of the start-up is dropped. Fails, with the cause and the target's stderr, if the target
+     * cannot run, ends, or does not listen in time. */
+    bool (*start)(seam_target *target, seam_error *err);
+
+    /* Opens another connection: READY, or TIMEOUT, ENDED or INTERRUPTED. */
+    seam_link_status (*connect)(seam_target *target, int64_t budget);
+
+    /* Sends from `out`, removing what was sent, until some bytes have been appended to `in` or
+     * something else happens. `*budget` goes down by the time that the target had for its work.
+     * With `until_idle` it may also return IDLE, once `out` is empty. */
+    seam_link_status (*exchange)(seam_target *target, seam_buffer *out, seam_buffer *in,
+                                 int64_t *budget, bool until_idle);
+
+    /* Closes the connection and lets the target react, so that what it does then is seen now:
+     * IDLE, or ENDED or INTERRUPTED. A target that cannot reconnect gets `budget` to exit, and is
+     * then killed; that is TIMEOUT. */
+    seam_link_status (*disconnect)(seam_target *target, int64_t budget);
+
+    /* Ends the target and all that it started. With `gently` it is first asked to exit, which
+     * gives a leak checker its chance. Harmless when it is not running. */
+    void (*stop)(seam_target *target, bool gently);
+
+    /* How the last run ended; for one that still runs, just its log. Lives in `arena`. */
+    seam_ending (*ending)(seam_target *target, seam_arena *arena);
+
+    seam_feedback (*feedback)(seam_target *target);
+
+    /* The features hit since the last call, valid until the next. */
+    seam_features (*take_features)(seam_target *target);
+
+    /* Starts recording comparisons, which slows the target. */
+    void (*trace_comparisons)(seam_target *target);
+
+    /* Stops recording, and returns them in the order made. They live in `arena`. */
+    const seam_comparison *(*take_comparisons)(seam_target *target, seam_arena *arena,
+                                               size_t *count);
+
+    /* Stops it, and frees everything. */
+    void (*destroy)(seam_target *target);
+};
+
+#endif

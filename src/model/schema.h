@@ -1,0 +1,49 @@
+/* A schema: the interfaces and methods on either side of a connection. */
+#ifndef SEAM_MODEL_SCHEMA_H
+#define SEAM_MODEL_SCHEMA_H
+
+#include "model/shape.h"
+
+typedef struct {
+    const char *name;       /* "Account.deposit", after the interface that declares it */
+    const char *short_name; /* "deposit" */
+    size_t index;           /* its place in the schema's `methods` */
+    const seam_interface *owner;
+    const seam_shape *params; /* a record */
+    const seam_shape *results;
+    bool off_schema;     /* `@unknown`, which stands for methods that the schema lacks */
+    bool waits;          /* it may leave a call unanswered for as long as it likes */
+    const char *skipped; /* why the search does not call it, or NULL */
+    const void *layout;  /* the protocol's own */
+} seam_method;
+
+struct seam_interface {
+    const char *name;            /* "Account", "Box(Text)" */
+    seam_method *const *methods; /* its own, then those that it inherits */
+    size_t method_count;
+    const seam_interface *const *ancestors; /* every interface that it extends, at any remove */
+    size_t ancestor_count;
+    const void *layout; /* the protocol's own */
+};
+
+typedef struct {
+    const seam_shape *root; /* a handle */
+    seam_method **methods;  /* of every interface that the root leads to, each once */
+    size_t method_count;
+    const seam_format *const *formats; /* the payload formats that conversations may name */
+    size_t format_count;
+    const void *layout; /* the protocol's own */
+} seam_schema;
+
+/* By short name, or by full name where two inherited methods share one. */
+const seam_method *seam_interface_method(const seam_interface *interface, seam_bytes name);
+bool seam_interface_has(const seam_interface *interface, const seam_method *method);
+
+/* Whether an object of `interface` can stand where `wanted` is asked for. NULL asks for any. */
+bool seam_interface_is(const seam_interface *interface, const seam_interface *wanted);
+
+/* By full name. */
+seam_method *seam_schema_method(const seam_schema *schema, seam_bytes name);
+const seam_format *seam_schema_format(const seam_schema *schema, seam_bytes name);
+
+#endif

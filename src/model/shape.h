@@ -1,0 +1,90 @@
+/* Shapes: what a schema says that values should look like, in terms that no protocol owns.
+ * Shapes form a graph that may have cycles. A protocol's loader builds it in one arena. */
+#ifndef SEAM_MODEL_SHAPE_H
+#define SEAM_MODEL_SHAPE_H
+
+#include "base/error.h"
+#include "model/value.h"
+
+typedef enum {
+    SEAM_SHAPE_VOID, /* only null */
+    SEAM_SHAPE_BOOL,
+    SEAM_SHAPE_INTEGER,
+    SEAM_SHAPE_REAL, /* an integer or a number */
+    SEAM_SHAPE_TEXT,
+    SEAM_SHAPE_BYTES,
+    SEAM_SHAPE_ENUM, /* one of `examples` */
+    SEAM_SHAPE_LIST,
+    SEAM_SHAPE_RECORD,
+    SEAM_SHAPE_CHOICE, /* any of `options` */
+    SEAM_SHAPE_HANDLE,
+} seam_shape_kind;
+
+typedef struct seam_shape seam_shape;
+typedef struct seam_interface seam_interface;
+
+typedef struct {
+    seam_bytes name; /* a NUL follows it */
+    const seam_shape *shape;
+    const seam_value *initial; /* what the reader sees when it is left out, if the schema says */
+    bool required;
+    bool in_union; /* a record holds at most one of the fields so marked */
+    /* Not in the schema: a way to bend the encoding, named with an '@'. A typed peer sets none. */
+    bool off_schema;
+    const void *layout; /* the protocol's own */
+} seam_field;
+
+struct seam_shape {
+    seam_shape_kind kind;
+    const char *name; /* for messages: "UInt32", "List(Text)", "Order" */
+    /* The valid range, inclusive: of an integer's value, or of a text's, bytes' or list's length.
+     */
+    seam_int min, max;
+    unsigned bits; /* width of an integer or real */
+    bool nullable; /* null is valid too */
+
+    /* What else the wire can carry in this place: values of the wrong kind or out of range.
+     * NULL where it can carry nothing else. It may be the shape itself. */
+    const seam_shape *wire;
+
+    /* Valid values worth sending; for an enum, all of them. */
+    const seam_value *const *examples;
+    size_t example_count;
+
+    const seam_shape *element; /* list: its items. Record: unlisted fields, or NULL for none */
+    const seam_field *fields;
+    size_t field_count;
+    const seam_shape *const *options; /* the simplest first; none is itself a choice */
+    size_t option_count;
+    const seam_interface *interface; /* handle; NULL for an object of any interface */
+    const seam_format *format;       /* what a text or bytes carries, or NULL */
+    const void *layout;              /* the protocol's own */
+};
+
+/* The `max` of a length that the schema does not limit. */
+#define SEAM_UNLIMITED ((seam_int)SEAM_MAX_WEIGHT)
+
+const seam_field *seam_shape_field(const seam_shape *record, seam_bytes name);
+
+/* The shape that describes the outermost level of `value` where `shape` is expected: that shape,
+ * one of its options, or what its wire can carry. NULL when the wire cannot carry the value.
+ * A reference, nest or hole suits any shape. */
+const seam_shape *seam_shape_match(const seam_shape *shape, const seam_value *value);
+
+/* As above, but only shapes that the schema allows: never the wire's. */
+const seam_shape *seam_shape_match_strictly(const seam_shape *shape, const seam_value *value);
+
+/* The shape of item `position` of `value`, given the shape that matched `value`. */
+const seam_shape *seam_shape_of_item(const seam_shape *matched, const seam_value *value,
+                                     size_t position);
+
+/* The shape one hop further, or NULL when the schema has no such part. */
+const seam_shape *seam_shape_follow(const seam_shape *shape, seam_hop hop);
+
+/* Whether the wire can carry all of `value`. If not, `err` names the field and the cause. */
+bool seam_shape_fits(const seam_shape *shape, const seam_value *value, seam_error *err);
+
+/* The plainest valid value. It may be symbolic, but refers to no step. */
+const seam_value *seam_shape_plain(seam_arena *arena, const seam_shape *shape);
+
+#endif

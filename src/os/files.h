@@ -1,0 +1,34 @@
+/* Files and folders. Errors name the path and the cause. */
+#ifndef SEAM_OS_FILES_H
+#define SEAM_OS_FILES_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* The largest file that Seam reads. */
+#define SEAM_MAX_FILE_SIZE ((size_t)64 << 20)
+
+typedef struct {
+    const char **items;
+    size_t count;
+} seam_paths;
+
+/* A NUL follows the contents. */
+bool seam_file_read(seam_arena *arena, const char *path, seam_bytes *contents, seam_error *err);
+
+/* Replaces the file in one step: a reader, or a kill, never meets half of it. */
+bool seam_file_write(const char *path, seam_bytes contents, seam_error *err);
+
+bool seam_path_exists(const char *path);
+bool seam_path_is_folder(const char *path);
+
+/* Makes the folder and any missing parents. */
+bool seam_folder_make(const char *path, seam_error *err);
+
+/* Appends the files in and below `path`, sorted, leaving out names that start with a dot. */
+bool seam_folder_list(seam_arena *arena, const char *path, seam_paths *files, seam_error *err);
+
+/* Removes what it can of a folder and its contents, without following links. */
+void seam_folder_remove(const char *path);
+
+#endif
