@@ -18,5 +18,8 @@ void seam_error_prefix(seam_error *err, const char *format, ...)
     va_start(args, format);
     vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
-    strncat(err->message, cause.message, sizeof err->message - strlen(err->message) - 1);
+    const size_t used = strlen(err->message);
+    const size_t added = strnlen(cause.message, sizeof err->message - used - 1);
+    memcpy(err->message + used, cause.message, added);
+    err->message[used + added] = '\0';
 }

@@ -1,0 +1,60 @@
+/* A driver is one protocol's state machine for one connection, in either role. It owns no
+ * descriptor and never waits: it appends what it sends to a buffer, is handed what arrives, and
+ * writes what that means into the transcript.
+ *
+ * The executor decides what to call and how to answer. The driver keeps the protocol's own rules,
+ * whatever the executor asks and whatever the peer sends. */
+#ifndef SEAM_EXEC_DRIVER_H
+#define SEAM_EXEC_DRIVER_H
+
+#include "base/buffer.h"
+#include "model/transcript.h"
+
+typedef struct seam_driver seam_driver;
+
+struct seam_driver {
+    /* Set by the executor for each conversation, before `open` or `begin`. */
+    seam_transcript *transcript;
+    seam_buffer *out;
+
+    /* A new connection: forgets all about the last one. Handles from it are dead. */
+    void (*open)(seam_driver *driver);
+
+    /* A conversation starts on this connection, which may have served earlier ones. Returns the
+     * handle of the root object, usable at once. */
+    const seam_value *(*begin)(seam_driver *driver);
+
+    /* The conversation is over but the connection stays. No call is pending in the transcript.
+     * Gives up every handle, and keeps no pointer into the transcript's arena. */
+    void (*end)(seam_driver *driver);
+
+    /* Whether the handle can still be called or sent. */
+    bool (*holds)(seam_driver *driver, const seam_value *handle);
+
+    /* A handle for the object that a pending call will return at that path, to be used in the very
+     * next message. NULL if the protocol cannot do that. */
+    const seam_value *(*promise)(seam_driver *driver, const seam_call *call, const seam_hop *hops,
+                                 size_t hop_count);
+
+    /* Sends a call. Its arguments fit their shape, and every handle in it is held. The driver
+     * settles it in the transcript when the reply comes. */
+    void (*call)(seam_driver *driver, seam_call *call);
+
+    /* Gives up a pending call; the executor settles it. Its reply, if one comes, is swallowed. */
+    void (*cancel)(seam_driver *driver, seam_call *call);
+    void (*release)(seam_driver *driver, const seam_value *handle);
+
+    /* Sends the outcome of an incoming call, which the executor has settled as OK (with a result
+     * that fits its shape) or as ERROR. */
+    void (*answer)(seam_driver *driver, seam_call *call);
+
+    /* Takes the whole messages at the start of `input`, and returns how many bytes they were.
+     * An incoming call is begun in the transcript and left for the executor to answer; if the peer
+     * cancels it first, the driver settles it. After noting a VIOLATION or CLOSED the driver is
+     * not used again before `open`. */
+    size_t (*receive)(seam_driver *driver, seam_bytes input);
+
+    void (*destroy)(seam_driver *driver);
+};
+
+#endif

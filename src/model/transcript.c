@@ -1,0 +1,44 @@
+#include "model/transcript.h"
+
+#include <assert.h>
+
+void seam_transcript_add(seam_transcript *transcript, seam_event event)
+{
+    SEAM_PUSH(transcript->arena, transcript->events, transcript->event_count, event);
+}
+
+seam_call *seam_transcript_begin(seam_transcript *transcript, seam_call call)
+{
+    seam_call *kept = SEAM_NEW(transcript->arena, seam_call);
+    *kept = call;
+    SEAM_PUSH(transcript->arena, transcript->calls, transcript->call_count, kept);
+    seam_transcript_add(transcript,
+                        (seam_event){.kind = SEAM_EVENT_CALL, .step = call.step, .call = kept});
+    return kept;
+}
+
+void seam_transcript_settle(seam_transcript *transcript, seam_call *call, seam_outcome outcome)
+{
+    assert(call->outcome == SEAM_OUTCOME_PENDING && outcome != SEAM_OUTCOME_PENDING);
+    call->outcome = outcome;
+    seam_transcript_add(transcript,
+                        (seam_event){.kind = SEAM_EVENT_REPLY, .step = call->step, .call = call});
+}
+
+void seam_transcript_note(seam_transcript *transcript, seam_event_kind kind, const seam_call *call,
+                          const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const seam_bytes text = seam_bytes_of(seam_arena_vprintf(transcript->arena, format, args));
+    va_end(args);
+    seam_transcript_add(transcript, (seam_event){.kind = kind, .call = call, .text = text});
+}
+
+const seam_event *seam_transcript_find(const seam_transcript *transcript, seam_event_kind kind)
+{
+    for (size_t i = 0; i < transcript->event_count; i++)
+        if (transcript->events[i].kind == kind)
+            return &transcript->events[i];
+    return NULL;
+}

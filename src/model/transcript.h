@@ -1,0 +1,77 @@
+/* A transcript: everything that happened while one conversation was played. The executor and its
+ * driver write it; checks and the search only read it. All of it lives in `arena`, and its values
+ * are concrete. */
+#ifndef SEAM_MODEL_TRANSCRIPT_H
+#define SEAM_MODEL_TRANSCRIPT_H
+
+#include "model/conversation.h"
+
+typedef enum {
+    SEAM_OUTCOME_PENDING,
+    SEAM_OUTCOME_OK,
+    SEAM_OUTCOME_ERROR,
+    SEAM_OUTCOME_CANCELLED, /* the caller gave it up; no reply is recorded */
+    SEAM_OUTCOME_DROPPED,   /* the connection ended first */
+} seam_outcome;
+
+/* One call and its answer, in either direction. */
+typedef struct {
+    const seam_step *step; /* that made it, or the rule that answered it; NULL for neither */
+    const seam_method *method;
+    bool incoming;            /* the target called Seam */
+    const seam_value *object; /* a handle; if incoming, a hosted object (&0 if it has no name) */
+    const seam_value *args;   /* a record, unless incoming and unreadable: then NULL */
+    seam_outcome outcome;
+    const seam_value *result; /* when OK; NULL if it could not be read */
+    seam_bytes error_kind;    /* "failed", "unimplemented", "-32602" */
+    seam_bytes error;
+    uint64_t wire_id; /* the driver's own */
+} seam_call;
+
+typedef enum {
+    SEAM_EVENT_CALL,  /* `call` went out or came in */
+    SEAM_EVENT_REPLY, /* `call` got its outcome */
+    SEAM_EVENT_STEP,  /* `step`, which is no call, was played */
+    SEAM_EVENT_SKIP,  /* `step` was not played, for the reason in `text` */
+    SEAM_EVENT_HANG,  /* `call`, or if NULL a connection or an exit, did not come in time */
+    /* The target broke the protocol. `text` says how; its gist (base/text.h) names the rule. */
+    SEAM_EVENT_VIOLATION,
+    SEAM_EVENT_MISFIT, /* the result or arguments of `call` are not of their shape, see `text` */
+    SEAM_EVENT_CLOSED, /* the target ended the connection, perhaps giving a reason in `text` */
+    SEAM_EVENT_ENDED,  /* the target is gone */
+} seam_event_kind;
+
+typedef struct {
+    seam_event_kind kind;
+    const seam_step *step;
+    const seam_call *call;
+    seam_bytes text;
+    const seam_value *value; /* for an `expect` step: what it expected, if it names anything */
+    const seam_value *found; /* and what its reference led to */
+} seam_event;
+
+typedef struct {
+    seam_arena *arena;
+    seam_event *events;
+    size_t event_count;
+    seam_call **calls; /* in the order in which they began */
+    size_t call_count;
+    bool interrupted; /* the user stopped Seam part way, so it proves nothing */
+} seam_transcript;
+
+void seam_transcript_add(seam_transcript *transcript, seam_event event);
+
+/* Records the start of a call, and returns the transcript's own copy of it. */
+seam_call *seam_transcript_begin(seam_transcript *transcript, seam_call call);
+
+/* Records the end of a pending call, whose result or error has been filled in. */
+void seam_transcript_settle(seam_transcript *transcript, seam_call *call, seam_outcome outcome);
+
+/* Records an event with a text. `call` is the one that it concerns, or NULL. */
+void seam_transcript_note(seam_transcript *transcript, seam_event_kind kind, const seam_call *call,
+                          const char *format, ...) SEAM_PRINTF(4, 5);
+
+/* The first event of that kind, or NULL. */
+const seam_event *seam_transcript_find(const seam_transcript *transcript, seam_event_kind kind);
+
+#endif
