@@ -3,6 +3,7 @@
 #ifndef SEAM_MODEL_CONVERSATION_H
 #define SEAM_MODEL_CONVERSATION_H
 
+#include "base/map.h"
 #include "model/schema.h"
 
 enum { SEAM_CONVERSATION_FORMAT = 1, SEAM_MAX_CALLS = 1000000, SEAM_MAX_LABEL = 1000000 };
@@ -64,6 +65,9 @@ bool seam_step_is_call(const seam_step *step);
 
 /* The shape of what the step's label stands for, or NULL if it stands for nothing. */
 const seam_shape *seam_step_yield(const seam_step *step);
+
+/* Maps the number of each &N that the step passes to the interface that it is passed as. */
+void seam_step_note_hosted(const seam_step *step, seam_map *interfaces);
 
 /* The place of the step with that label, or SIZE_MAX. */
 size_t seam_conversation_find(const seam_conversation *conversation, uint32_t label);

@@ -137,6 +137,13 @@ const seam_shape *seam_shape_follow(const seam_shape *shape, seam_hop hop)
     return field ? field->shape : shape->element;
 }
 
+const seam_shape *seam_shape_follow_path(const seam_shape *shape, const seam_reference *path)
+{
+    for (size_t i = 0; shape && i < path->hop_count; i++)
+        shape = seam_shape_follow(shape, path->hops[i]);
+    return shape;
+}
+
 static bool explain_misfit(const seam_shape *shape, const seam_value *value, seam_error *err)
 {
     seam_buffer shown = {0};

@@ -81,6 +81,9 @@ const seam_shape *seam_shape_of_item(const seam_shape *matched, const seam_value
 /* The shape one hop further, or NULL when the schema has no such part. */
 const seam_shape *seam_shape_follow(const seam_shape *shape, seam_hop hop);
 
+/* The same for all the hops of a reference. `shape` may be NULL. */
+const seam_shape *seam_shape_follow_path(const seam_shape *shape, const seam_reference *path);
+
 /* Whether the wire can carry all of `value`. If not, `err` names the field and the cause. */
 bool seam_shape_fits(const seam_shape *shape, const seam_value *value, seam_error *err);
 

@@ -21,6 +21,7 @@ void seam_transcript_settle(seam_transcript *transcript, seam_call *call, seam_o
 {
     assert(call->outcome == SEAM_OUTCOME_PENDING && outcome != SEAM_OUTCOME_PENDING);
     call->outcome = outcome;
+    transcript->reply_count += !call->incoming;
     seam_transcript_add(transcript,
                         (seam_event){.kind = SEAM_EVENT_REPLY, .step = call->step, .call = call});
 }

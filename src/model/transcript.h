@@ -38,7 +38,8 @@ typedef enum {
     SEAM_EVENT_VIOLATION,
     SEAM_EVENT_MISFIT, /* the result or arguments of `call` are not of their shape, see `text` */
     SEAM_EVENT_CLOSED, /* the target ended the connection, perhaps giving a reason in `text` */
-    SEAM_EVENT_ENDED,  /* the target is gone */
+    SEAM_EVENT_ASKED_TO_EXIT, /* the conversation is over, and Seam asked the target to exit */
+    SEAM_EVENT_ENDED,         /* the target is gone */
 } seam_event_kind;
 
 typedef struct {
@@ -56,7 +57,8 @@ typedef struct {
     size_t event_count;
     seam_call **calls; /* in the order in which they began */
     size_t call_count;
-    bool interrupted; /* the user stopped Seam part way, so it proves nothing */
+    size_t reply_count; /* how many of Seam's own calls have ended */
+    bool interrupted;   /* the user stopped Seam part way, so it proves nothing */
 } seam_transcript;
 
 void seam_transcript_add(seam_transcript *transcript, seam_event event);

@@ -1,0 +1,308 @@
+#include "exec/player.h"
+
+/* Started calls are sent together, but no more than this piles up. */
+enum { MOST_UNSENT = 1 << 20 };
+
+bool seam_executor_start(seam_executor *executor, seam_error *err)
+{
+    if (executor->running)
+        return true;
+    if (!executor->target->start(executor->target, err))
+        return false;
+    executor->running = executor->connected = executor->unopened = true;
+    return true;
+}
+
+void seam_executor_stop(seam_executor *executor)
+{
+    executor->target->stop(executor->target, false);
+    executor->running = executor->connected = false;
+}
+
+void seam_executor_free(seam_executor *executor)
+{
+    if (executor->target)
+        executor->target->destroy(executor->target);
+    if (executor->driver)
+        executor->driver->destroy(executor->driver);
+    seam_buffer_free(&executor->in);
+    seam_buffer_free(&executor->out);
+    *executor = (seam_executor){0};
+}
+
+static void note_step(seam_player *player, const seam_step *step)
+{
+    seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_STEP, .step = step});
+}
+
+/* Waits for a call whose result is wanted now, so it holds back no answer that is merely late. */
+static bool await_result(seam_player *player, const seam_call *call)
+{
+    while (call->outcome == SEAM_OUTCOME_PENDING && !call->incoming) {
+        seam_player_await(player, call);
+        if (call->outcome == SEAM_OUTCOME_PENDING &&
+            !seam_player_answer_withheld(player, SEAM_ANSWER_LATE))
+            return false;
+    }
+    return true;
+}
+
+static void play_call(seam_player *player, const seam_step *step)
+{
+    for (uint32_t i = 0; i < step->times && !player->over; i++) {
+        seam_call *call;
+        while (!(call = seam_player_call(player, step)) && player->needed &&
+               await_result(player, player->needed))
+            continue;
+        if (!call) {
+            if (!player->over)
+                seam_player_skip(player, step, player->expander.failure);
+            return;
+        }
+        player->labelled[step->label] = call;
+        if (step->kind == SEAM_STEP_CALL)
+            seam_player_await(player, call);
+        else
+            player->excused |= step->method->waits;
+        if (step->kind == SEAM_STEP_CALL ? player->options.careful
+                                         : player->executor->out.size > MOST_UNSENT)
+            seam_player_settle(player);
+    }
+}
+
+static seam_call *call_of(seam_player *player, const seam_step *step)
+{
+    seam_call *call = player->labelled[step->subject->reference->label];
+    if (!call)
+        seam_player_skip(player, step, "its call was not made");
+    return call;
+}
+
+static void cancel(seam_player *player, seam_call *call)
+{
+    player->executor->driver->cancel(player->executor->driver, call);
+    seam_transcript_settle(player->transcript, call, SEAM_OUTCOME_CANCELLED);
+}
+
+static void play_cancel(seam_player *player, const seam_step *step)
+{
+    seam_call *call = call_of(player, step);
+    if (!call)
+        return;
+    /* Otherwise the target would mostly read both at once, and never begin the call. */
+    if (call->outcome == SEAM_OUTCOME_PENDING)
+        seam_player_settle(player);
+    note_step(player, step);
+    if (call->outcome == SEAM_OUTCOME_PENDING)
+        cancel(player, call);
+}
+
+static void play_release(seam_player *player, const seam_step *step)
+{
+    const seam_reference *reference = step->subject->reference;
+    const seam_call *producer = player->labelled[reference->label];
+    if (producer)
+        await_result(player, producer);
+    const seam_value *object = NULL;
+    player->expander.failure = "there is nothing to release";
+    if (player->executor->connected &&
+        !(producer && !producer->incoming && producer->outcome == SEAM_OUTCOME_PENDING))
+        object = seam_player_object(player, reference);
+    if (!object) {
+        seam_player_skip(player, step, player->expander.failure);
+        return;
+    }
+    note_step(player, step);
+    player->executor->driver->release(player->executor->driver, object);
+    if (player->options.careful)
+        seam_player_settle(player);
+}
+
+static void play_disconnect(seam_player *player, const seam_step *step)
+{
+    seam_player_settle(player);
+    if (player->over)
+        return;
+    note_step(player, step);
+    seam_player_disconnect(player);
+}
+
+static void play_raw(seam_player *player, const seam_step *step)
+{
+    const seam_value *bytes = seam_expand(&player->expander, NULL, step->value);
+    if (!bytes || !player->executor->connected) {
+        seam_player_skip(player, step, bytes ? "there is no connection" : player->expander.failure);
+        return;
+    }
+    note_step(player, step);
+    seam_buffer_add(&player->executor->out, bytes->bytes);
+    player->excused = true;
+    seam_player_settle(player);
+}
+
+static void play_expect(seam_player *player, const seam_step *step)
+{
+    const seam_reference *path = step->subject->reference;
+    seam_event event = {
+        .kind = SEAM_EVENT_STEP, .step = step, .call = player->labelled[path->label]};
+    if (event.call) {
+        await_result(player, event.call);
+        event.found = seam_value_follow(
+            player->transcript->arena, event.call->incoming ? event.call->args : event.call->result,
+            path->hops, path->hop_count);
+    }
+    /* An expectation that cannot be tested is recorded all the same, and does not hold. */
+    if (step->value && !(event.value = seam_expand(&player->expander, NULL, step->value)))
+        event.text = seam_bytes_of(player->expander.failure);
+    if (!player->over)
+        seam_transcript_add(player->transcript, event);
+}
+
+static bool play_step(seam_player *player, const seam_step *step, seam_error *err)
+{
+    const seam_call *awaited;
+    switch (step->kind) {
+    case SEAM_STEP_CALL:
+    case SEAM_STEP_START:
+        play_call(player, step);
+        break;
+    case SEAM_STEP_AWAIT:
+        if ((awaited = call_of(player, step)))
+            await_result(player, awaited);
+        break;
+    case SEAM_STEP_CANCEL:
+        play_cancel(player, step);
+        break;
+    case SEAM_STEP_RELEASE:
+        play_release(player, step);
+        break;
+    case SEAM_STEP_DISCONNECT:
+        play_disconnect(player, step);
+        break;
+    case SEAM_STEP_CONNECT:
+        play_disconnect(player, step);
+        return player->over || seam_player_connect(player, err);
+    case SEAM_STEP_RAW:
+        play_raw(player, step);
+        break;
+    case SEAM_STEP_EXPECT_OK:
+    case SEAM_STEP_EXPECT_ERROR:
+    case SEAM_STEP_EXPECT_VALUE:
+        play_expect(player, step);
+        break;
+    case SEAM_STEP_RULE:
+        break;
+    }
+    return true;
+}
+
+static void await_all(seam_player *player)
+{
+    const seam_transcript *transcript = player->transcript;
+    for (size_t i = player->first_pending; i < transcript->call_count; i++)
+        await_result(player, transcript->calls[i]);
+}
+
+/* Leaves the only connection as the next conversation needs it: nothing pending, nothing held. */
+static void tidy_connection(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    const seam_transcript *transcript = player->transcript;
+    player->rule_count = 0;
+    seam_player_answer_withheld(player, SEAM_ANSWER_ALL);
+    await_all(player);
+    for (size_t i = player->first_pending; i < transcript->call_count; i++)
+        player->excused |= transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING;
+    if (player->excused) {
+        seam_player_disconnect(player);
+        return;
+    }
+    /* Releasing can make the target call back, and hand over more to release. */
+    for (size_t seen = SIZE_MAX, round = 0;
+         executor->connected && seen != transcript->call_count;) {
+        seen = transcript->call_count;
+        executor->driver->end(executor->driver);
+        if (++round < 4)
+            seam_player_settle(player);
+    }
+}
+
+static void finish(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    seam_player_answer_withheld(player, SEAM_ANSWER_LATE);
+    await_all(player);
+    /* The target may have more to say only if it holds an object of Seam's, or was left unheard. */
+    if (player->hosts || player->unheard)
+        seam_player_settle(player);
+    if (executor->target->reconnects)
+        seam_player_disconnect(player);
+    else if (executor->connected)
+        tidy_connection(player);
+}
+
+static void collect_rules(seam_player *player)
+{
+    const seam_conversation *conversation = player->conversation;
+    for (size_t i = 0; i < conversation->count; i++)
+        if (conversation->steps[i].kind == SEAM_STEP_RULE)
+            SEAM_PUSH(player->transcript->arena, player->rules, player->rule_count,
+                      &conversation->steps[i]);
+}
+
+static bool play_steps(seam_player *player, seam_error *err)
+{
+    const seam_conversation *conversation = player->conversation;
+    if (!seam_player_connect(player, err))
+        return false;
+    for (; player->step < conversation->count && !player->over; player->step++) {
+        const seam_step *step = &conversation->steps[player->step];
+        if (step->kind == SEAM_STEP_RULE)
+            continue;
+        player->turns++;
+        seam_player_answer_withheld(player, SEAM_ANSWER_DUE);
+        if (!play_step(player, step, err))
+            return false;
+        player->unheard = step->kind != SEAM_STEP_CALL;
+    }
+    if (!player->over)
+        finish(player);
+    return true;
+}
+
+bool seam_executor_play(seam_executor *executor, seam_arena *arena,
+                        const seam_conversation *conversation, seam_play_options options,
+                        seam_play *play, seam_error *err)
+{
+    seam_target *target = executor->target;
+    *play = (seam_play){.transcript = {.arena = arena}};
+    seam_player player = {
+        .expander = {.arena = arena, .look_up = seam_player_look_up},
+        .executor = executor,
+        .conversation = conversation,
+        .options = options,
+        .play = play,
+        .transcript = &play->transcript,
+        .labelled = seam_arena_alloc(arena, conversation->last_label + 1U, sizeof(seam_call *)),
+        .hosts = seam_conversation_last_hosted(conversation) > 0,
+    };
+    executor->driver->transcript = player.transcript;
+    executor->driver->out = &executor->out;
+    collect_rules(&player);
+    if (!seam_executor_start(executor, err))
+        return false;
+    if (options.compare)
+        target->trace_comparisons(target);
+    const bool played = play_steps(&player, err);
+    seam_map_free(&player.request_counts);
+    if (options.compare)
+        play->comparisons = target->take_comparisons(target, arena, &play->comparison_count);
+    play->features = target->take_features(target);
+    if (options.then_exit && executor->running) {
+        seam_transcript_add(player.transcript, (seam_event){.kind = SEAM_EVENT_ASKED_TO_EXIT});
+        target->stop(target, true);
+        executor->connected = false;
+        seam_player_note_ending(&player, true);
+    }
+    return played;
+}

@@ -1,0 +1,50 @@
+/* The executor plays one conversation against a target, through a driver, and yields a transcript.
+ * It starts the target when it is not running, and otherwise leaves it as the last conversation
+ * did. It judges nothing. */
+#ifndef SEAM_EXEC_EXECUTOR_H
+#define SEAM_EXEC_EXECUTOR_H
+
+#include "exec/driver.h"
+#include "exec/target.h"
+
+typedef struct {
+    seam_target *target;
+    seam_driver *driver;
+    bool running;   /* the target has been started and is in working order */
+    bool connected; /* and a connection is open */
+    bool unopened;  /* but the driver has yet to be told of it */
+    seam_buffer in, out;
+} seam_executor;
+
+typedef struct {
+    int64_t timeout; /* for each call, in microseconds */
+    /* Let the target come to rest after each call, so that what it does just after answering is
+     * seen at that call and not the next. Slower. */
+    bool careful;
+    bool compare;   /* record comparisons */
+    bool then_exit; /* afterwards ask the target to exit, and watch how it does */
+} seam_play_options;
+
+typedef struct {
+    seam_transcript transcript;
+    seam_ending ending;     /* if the transcript has an ENDED event */
+    seam_features features; /* valid until the next play */
+    const seam_comparison *comparisons;
+    size_t comparison_count;
+} seam_play;
+
+/* The play lives in `arena` and borrows the conversation. False if the target would not start. */
+bool seam_executor_play(seam_executor *executor, seam_arena *arena,
+                        const seam_conversation *conversation, seam_play_options options,
+                        seam_play *play, seam_error *err);
+
+/* Starts the target unless it is running. */
+bool seam_executor_start(seam_executor *executor, seam_error *err);
+
+/* Ends the target, so that the next play starts afresh. */
+void seam_executor_stop(seam_executor *executor);
+
+/* Destroys the target and the driver too. */
+void seam_executor_free(seam_executor *executor);
+
+#endif

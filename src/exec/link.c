@@ -1,0 +1,176 @@
+#include "exec/player.h"
+
+/* More calls than this from the target, for each one of Seam's, is a loop that will not end. */
+enum { MOST_REQUESTS_IN_A_WAIT = 20000 };
+
+static void drop_pending_calls(seam_player *player)
+{
+    seam_transcript *transcript = player->transcript;
+    for (size_t i = player->first_pending; i < transcript->call_count; i++)
+        if (transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING)
+            seam_transcript_settle(transcript, transcript->calls[i], SEAM_OUTCOME_DROPPED);
+    player->first_pending = transcript->call_count;
+    player->withheld_count = 0;
+    player->executor->connected = false;
+}
+
+static void give_up(seam_player *player)
+{
+    drop_pending_calls(player);
+    seam_executor_stop(player->executor);
+    player->over = true;
+}
+
+void seam_player_note_ending(seam_player *player, bool asked)
+{
+    seam_target *target = player->executor->target;
+    const seam_ending ending = target->ending(target, player->transcript->arena);
+    player->executor->running = false;
+    if (!asked || (ending.kind != SEAM_ENDING_NONE && ending.kind != SEAM_ENDING_EXIT)) {
+        player->play->ending = ending;
+        seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_ENDED});
+        player->over = true;
+    }
+}
+
+static void note_hang(seam_player *player, const seam_call *call, const char *what)
+{
+    seam_transcript_note(player->transcript, SEAM_EVENT_HANG, call, "%s", what);
+    give_up(player);
+}
+
+/* Deals with the statuses after which nothing more can be played. */
+static bool note_the_end(seam_player *player, seam_link_status status)
+{
+    if (status == SEAM_LINK_ENDED)
+        seam_player_note_ending(player, false);
+    else if (status == SEAM_LINK_INTERRUPTED)
+        player->transcript->interrupted = true;
+    else
+        return false;
+    give_up(player);
+    return true;
+}
+
+void seam_player_disconnect(seam_player *player)
+{
+    seam_target *target = player->executor->target;
+    if (!player->executor->connected)
+        return;
+    drop_pending_calls(player);
+    const seam_link_status status = target->disconnect(target, player->options.timeout);
+    if (!target->reconnects && status != SEAM_LINK_INTERRUPTED)
+        seam_player_note_ending(player, true);
+    else
+        note_the_end(player, status);
+}
+
+bool seam_player_connect(seam_player *player, seam_error *err)
+{
+    seam_executor *executor = player->executor;
+    seam_driver *driver = executor->driver;
+    if (!seam_executor_start(executor, err))
+        return false;
+    if (!executor->connected) {
+        const seam_link_status status =
+            executor->target->connect(executor->target, player->options.timeout);
+        if (status != SEAM_LINK_READY) {
+            if (!note_the_end(player, status))
+                note_hang(player, NULL, "the target no longer accepts connections");
+            return true;
+        }
+        executor->connected = true;
+        executor->unopened = true;
+    }
+    if (executor->unopened) {
+        executor->in.size = executor->out.size = 0;
+        executor->unopened = false;
+        player->excused = false;
+        driver->open(driver);
+    }
+    player->root = driver->begin(driver);
+    return true;
+}
+
+static void receive(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    const seam_transcript *transcript = player->transcript;
+    size_t seen = transcript->event_count;
+    seam_buffer_consume(&executor->in, executor->driver->receive(executor->driver,
+                                                                 seam_buffer_bytes(&executor->in)));
+    bool broken = false;
+    for (; seen < transcript->event_count; seen++)
+        broken |= transcript->events[seen].kind == SEAM_EVENT_VIOLATION ||
+                  transcript->events[seen].kind == SEAM_EVENT_CLOSED;
+    if (broken)
+        seam_player_disconnect(player);
+    else
+        seam_player_serve(player);
+}
+
+/* One turn of the event loop. */
+static seam_link_status turn(seam_player *player, int64_t *budget, bool until_idle)
+{
+    seam_executor *executor = player->executor;
+    const seam_link_status status = executor->target->exchange(executor->target, &executor->out,
+                                                               &executor->in, budget, until_idle);
+    if (status == SEAM_LINK_READY) {
+        receive(player);
+    } else if (status == SEAM_LINK_CLOSED) {
+        seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_CLOSED});
+        seam_player_disconnect(player);
+    } else {
+        note_the_end(player, status);
+    }
+    return status;
+}
+
+/* The call that has waited longest: those behind it may only be queued. */
+static const seam_call *oldest_pending(seam_player *player)
+{
+    const seam_transcript *transcript = player->transcript;
+    for (size_t i = player->first_pending; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (call->outcome == SEAM_OUTCOME_PENDING && !call->incoming)
+            return call;
+    }
+    return NULL;
+}
+
+void seam_player_await(seam_player *player, const seam_call *call)
+{
+    int64_t budget = player->options.timeout;
+    const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
+    size_t replies = player->transcript->reply_count;
+    while (call->outcome == SEAM_OUTCOME_PENDING) {
+        const bool owed = !player->excused && !call->method->waits && player->withheld_count == 0;
+        const seam_link_status status = turn(player, &budget, !owed);
+        if (call->outcome != SEAM_OUTCOME_PENDING)
+            return;
+        /* Calls that are queued behind others each have the whole time. */
+        if (replies != player->transcript->reply_count)
+            budget = player->options.timeout;
+        replies = player->transcript->reply_count;
+        if (status == SEAM_LINK_READY && budget > 0 && player->request_count < most_requests)
+            continue;
+        if (owed) {
+            note_hang(player, oldest_pending(player),
+                      player->request_count < most_requests ? ""
+                                                            : "the target calls back for ever");
+        } else if (status != SEAM_LINK_IDLE ||
+                   !seam_player_answer_withheld(player, SEAM_ANSWER_NESTED)) {
+            player->excused |= call->method->waits;
+            return;
+        }
+    }
+}
+
+void seam_player_settle(seam_player *player)
+{
+    int64_t budget = player->options.timeout;
+    const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
+    while (player->executor->connected && budget > 0 && player->request_count < most_requests &&
+           turn(player, &budget, true) == SEAM_LINK_READY)
+        continue;
+}

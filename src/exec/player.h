@@ -1,0 +1,86 @@
+/* The state of one play, shared by the parts of the executor: steps (executor.c), the event loop
+ * (link.c), references (lookup.c) and answers to the target's calls (serve.c). */
+#ifndef SEAM_EXEC_PLAYER_H
+#define SEAM_EXEC_PLAYER_H
+
+#include "exec/executor.h"
+#include "model/expand.h"
+
+/* A call from the target whose answer is being held back. */
+typedef struct {
+    seam_call *request;
+    const seam_call *nested; /* the call back into the target that must end first, or NULL */
+    size_t turn;             /* in which it arrived */
+} seam_withheld;
+
+typedef struct {
+    seam_expander expander; /* first, so that its callback can find the rest */
+    seam_executor *executor;
+    const seam_conversation *conversation;
+    seam_play_options options;
+    seam_play *play;
+    seam_transcript *transcript;
+    const seam_value *root;
+    seam_call **labelled;    /* by label: the latest call that its step made or answered */
+    size_t step;             /* the place of the step being played */
+    size_t first_pending;    /* no call in the transcript before this one is pending */
+    size_t turns;            /* how many steps have begun, rules aside */
+    const seam_call *needed; /* the pending call for whose result a reference has just failed */
+    bool hosts;              /* the conversation passes an object of Seam's */
+    bool unheard;            /* the last step had no reply to wait for */
+    bool excused; /* silence proves nothing: raw bytes were sent, or a call may be waiting */
+    bool over;    /* the target hung or ended, or the user interrupted */
+
+    size_t served; /* the calls before this one have been looked at for answering */
+    size_t request_count;
+    seam_map request_counts; /* by method, and by method and object */
+    seam_withheld *withheld;
+    size_t withheld_count;
+    const seam_step **rules;
+    size_t rule_count;
+    size_t nested_count;
+    bool hang_up; /* a rule asked for a disconnect */
+} seam_player;
+
+/* link.c */
+
+/* Opens a connection if there is none, starting the target if need be, and takes its root. */
+bool seam_player_connect(seam_player *player, seam_error *err);
+void seam_player_disconnect(seam_player *player);
+
+/* Runs the event loop until the call has ended, or has good reason not to. */
+void seam_player_await(seam_player *player, const seam_call *call);
+
+/* Runs the event loop until the target has nothing more to do. */
+void seam_player_settle(seam_player *player);
+
+/* Records that the target is gone, unless it went as asked: `asked` allows any exit status. */
+void seam_player_note_ending(seam_player *player, bool asked);
+
+/* lookup.c */
+
+const seam_value *seam_player_look_up(seam_expander *expander, const seam_reference *reference);
+
+/* The handle that the reference stands for, or NULL with the expander's `failure` set. */
+const seam_value *seam_player_object(seam_player *player, const seam_reference *reference);
+
+/* Sends the step's call. NULL, with the expander's `failure` set, if it cannot. */
+seam_call *seam_player_call(seam_player *player, const seam_step *step);
+void seam_player_skip(seam_player *player, const seam_step *step, const char *why);
+
+/* serve.c */
+
+/* Answers the calls that have come in, or withholds their answers, as the rules say. */
+void seam_player_serve(seam_player *player);
+
+typedef enum {
+    SEAM_ANSWER_DUE,    /* nested calls that have ended, and late answers from before this step */
+    SEAM_ANSWER_NESTED, /* also those whose nested call is still pending */
+    SEAM_ANSWER_LATE,   /* also every late answer */
+    SEAM_ANSWER_ALL,    /* stalled calls too, with an error */
+} seam_answer_scope;
+
+/* Sends withheld answers. True if there were any to send. */
+bool seam_player_answer_withheld(seam_player *player, seam_answer_scope scope);
+
+#endif
