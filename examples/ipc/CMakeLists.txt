@@ -36,6 +36,4 @@ target_link_libraries(ipc_server_sources INTERFACE ipc_schemas ipc_listen)
 
 add_executable(ipc-server)
 target_link_libraries(ipc-server PRIVATE ipc_server_sources)
-if(COMMAND seam_instrument)
-  seam_instrument(ipc-server)
-endif()
+seam_instrument(ipc-server)
