@@ -1,0 +1,13 @@
+add_executable(official-client official_client.cpp)
+target_link_libraries(official-client PRIVATE ipc_schemas ipc_listen)
+# A source file's options come after the libraries' -O1.
+set_source_files_properties(official_client.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+# The example server with coverage but no sanitizers, where the client's own cost shows most.
+add_executable(ipc-server-fast EXCLUDE_FROM_ALL)
+target_link_libraries(ipc-server-fast PRIVATE ipc_server_sources)
+seam_instrument(ipc-server-fast)
+target_compile_options(ipc-server-fast PRIVATE -fno-sanitize=all)
+target_link_options(ipc-server-fast PRIVATE -fno-sanitize=all)
+# Otherwise clang-tidy would check the same sources twice.
+set_target_properties(ipc-server-fast PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -1,0 +1,54 @@
+# A front for CMake. `make` needs only a C compiler and the `build` packages of
+# scripts/packages.txt; demo, test, lint and bench install the Debian packages that they need.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+COMPILE = cmake --build $(BUILD) -j $(JOBS)
+PACKAGES = scripts/install-packages.sh build example
+
+.PHONY: all demo test lint bench install clean configure-tests
+.NOTPARALLEL:
+
+all:
+	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
+	$(COMPILE) --target seam
+
+# Status 1 is Seam's word for "found something", which here is success.
+demo: configure-tests
+	$(COMPILE) --target seam ipc-server
+	rm -rf $(BUILD)/demo-out
+	$(BUILD)/seam run --capnp examples/ipc/ipc.capnp --root Init --first --out $(BUILD)/demo-out \
+	    -- $(BUILD)/examples/ipc/ipc-server --bug double-redeem {socket}; test $$? -eq 1
+
+test:
+	@$(PACKAGES) test
+	@$(MAKE) configure-tests
+	$(COMPILE)
+	ctest --test-dir $(BUILD) -j 2 --output-on-failure --no-tests=error
+
+lint:
+	@$(PACKAGES) test lint
+	@$(MAKE) configure-tests
+	$(COMPILE)
+	scripts/lint.sh $(BUILD)
+
+bench: configure-tests
+	$(COMPILE) --target seam ipc-server ipc-server-fast official-client
+	python3 bench/throughput.py --build $(BUILD)
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf $(BUILD)
+
+# The examples need clang, and CMake cannot change compiler in place. So a folder that a plain
+# `make` set up is configured afresh, once; a later `make` uses it as it is.
+configure-tests:
+	@$(PACKAGES)
+	@grep -qs '^CMAKE_CXX_COMPILER:.*clang' $(BUILD)/CMakeCache.txt || \
+	    rm -rf $(BUILD)/CMakeCache.txt $(BUILD)/CMakeFiles
+	CC=clang CXX=clang++ cmake -S . -B $(BUILD) -DSEAM_TESTS=ON
