@@ -1,6 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CAPNP_RPC REQUIRED IMPORTED_TARGET GLOBAL capnp-rpc)
 find_program(CAPNP capnp REQUIRED)
+find_program(CAPNPC_CXX capnpc-c++ REQUIRED)
 
 # What every program on the official library is built with. -O1 keeps `make demo` quick, and
 # asserts stay on because some planted bugs end in one.
@@ -14,7 +15,7 @@ function(official_schemas library)
   list(TRANSFORM ARGN APPEND .c++ OUTPUT_VARIABLE sources)
   list(TRANSFORM ARGN APPEND .h OUTPUT_VARIABLE headers)
   add_custom_command(OUTPUT ${sources} ${headers}
-    COMMAND ${CAPNP} compile -oc++:${CMAKE_CURRENT_BINARY_DIR} ${ARGN}
+    COMMAND ${CAPNP} compile -o${CAPNPC_CXX}:${CMAKE_CURRENT_BINARY_DIR} ${ARGN}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${ARGN}
     VERBATIM)

@@ -4,6 +4,8 @@
 #include "ledger.hpp"
 #include "refuse.hpp"
 
+#include <kj/debug.h>
+
 #include <algorithm>
 #include <cassert>
 #include <iterator>
@@ -82,9 +84,10 @@ Terms termsFrom(Settings::Reader settings)
 uint64_t spendLimitFrom(Backup::Reader backup)
 {
     if (backup.getFormat() == legacyFormat) {
+        const uint32_t scale = backup.getScale();
         if (!planted(Bug::MagicNumber))
-            require(backup.getScale() != 0, "the backup has no scale");
-        return backup.getSpendLimit() / backup.getScale();
+            require(scale != 0, "the backup has no scale");
+        return backup.getSpendLimit() / scale; // NOLINT(clang-analyzer-core.DivideZero): planted
     }
     require(backup.getFormat() == currentFormat, "unknown backup format");
     return backup.getSpendLimit();
@@ -411,12 +414,9 @@ private:
         auto held = kj::heap(kj::mv(account));
         auto local = session->accounts.getLocalServer(*held);
         return local.exclusiveJoin(kj::evalLast([] { return Found(); }))
-            .then([](Found found) {
-                Account::Server *server = nullptr;
-                KJ_IF_MAYBE (ours, found)
-                    server = ours;
-                require(server != nullptr, "not an account of this wallet");
-                return static_cast<AccountServer *>(server)->book;
+            .then([](Found &&found) {
+                require(found != nullptr, "not an account of this wallet");
+                return kj::downcast<AccountServer>(KJ_ASSERT_NONNULL(found)).book;
             })
             .attach(kj::mv(held));
     }
