@@ -17,6 +17,12 @@ add_custom_command(OUTPUT ${runtime}
 add_custom_target(seam_runtime ALL DEPENDS ${runtime})
 install(FILES ${runtime} DESTINATION ${CMAKE_INSTALL_LIBDIR}/seam)
 
+# `seam flags` looks there, from the folder above its own.
+file(RELATIVE_PATH folder ${CMAKE_INSTALL_FULL_BINDIR}/.. ${CMAKE_INSTALL_FULL_LIBDIR}/seam)
+set(SEAM_RUNTIME_FOLDER ${folder} PARENT_SCOPE)
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL
+  target_compile_definitions seam_target PRIVATE SEAM_RUNTIME_FOLDER="${SEAM_RUNTIME_FOLDER}")
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS flags.def)
 
 # seam_flags(VARIABLE compile|link clang|gcc|rust) lists what `seam flags` prints, less the runtime.

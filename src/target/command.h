@@ -1,0 +1,39 @@
+/* The user's command, and what its placeholders stand for. */
+#ifndef SEAM_TARGET_COMMAND_H
+#define SEAM_TARGET_COMMAND_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+typedef enum {
+    SEAM_OVER_STDIO,
+    SEAM_OVER_FD,
+    SEAM_OVER_SOCKET,
+    SEAM_OVER_PORT,
+} seam_transport;
+
+/* The descriptors that a target inherits. A shell can redirect only those of one digit, and AFL++
+ * takes 198 and 199. */
+enum { SEAM_LINK_FD = 3, SEAM_COVERAGE_FD = 190 };
+
+typedef struct {
+    const char *const *words; /* ends with NULL */
+    seam_transport transport;
+    const char *scratch; /* a private folder that holds the next two */
+    const char *dir, *socket;
+    const char *const *environment; /* ends with NULL */
+} seam_command;
+
+/* Fills in all but `environment`, in `arena`, and makes the scratch folder, which the caller
+ * removes. */
+bool seam_command_prepare(seam_command *command, seam_arena *arena, const char *const *words,
+                          seam_error *err);
+
+/* Gives the next run an empty {dir} and a free {socket}. */
+bool seam_command_clear_scratch(const seam_command *command, seam_error *err);
+
+/* The words with their placeholders replaced. */
+const char *const *seam_command_expand(const seam_command *command, seam_arena *arena,
+                                       uint16_t port);
+
+#endif

@@ -1,0 +1,199 @@
+#include "target/coverage.h"
+
+#include "target/proc.h"
+#include "target/sections.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Counters are scanned a cache line at a time. AFL++ numbers its edges from a little above 0. */
+enum { LINE = 64, AFL_FIRST_EDGES = 64 };
+
+bool seam_coverage_open(seam_coverage *coverage, seam_error *err)
+{
+    *coverage = (seam_coverage){.promised = SIZE_MAX};
+    coverage->fd = memfd_create("seam-coverage", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    void *memory = MAP_FAILED;
+    /* Sealed, because a target that truncated it would give Seam SIGBUS. */
+    if (coverage->fd >= 0 && ftruncate(coverage->fd, sizeof(seam_shared)) == 0 &&
+        fcntl(coverage->fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0)
+        memory =
+            mmap(NULL, sizeof(seam_shared), PROT_READ | PROT_WRITE, MAP_SHARED, coverage->fd, 0);
+    if (memory == MAP_FAILED)
+        return SEAM_FAIL(err, "cannot make shared memory for coverage: %s", strerror(errno));
+    coverage->shared = memory;
+    seam_afl_open(&coverage->afl);
+    return true;
+}
+
+void seam_coverage_close(seam_coverage *coverage)
+{
+    if (coverage->shared)
+        munmap(coverage->shared, sizeof(seam_shared));
+    seam_fd_close(&coverage->fd);
+    seam_afl_close(&coverage->afl);
+    free(coverage->features);
+}
+
+void seam_coverage_reset(seam_coverage *coverage)
+{
+    madvise(coverage->shared, sizeof(seam_shared), MADV_REMOVE); /* zeroes it */
+    coverage->shared->magic = SEAM_SHARED_MAGIC;
+}
+
+static void grow_to(seam_coverage *coverage, size_t size)
+{
+    coverage->size = SEAM_MAX(coverage->size, (size + LINE - 1) / LINE * LINE);
+}
+
+/* False, having mended what the runtime needs, if the target has written over it. */
+static bool read_header(seam_coverage *coverage)
+{
+    const volatile seam_shared *shared = coverage->shared;
+    if (shared->magic != SEAM_SHARED_MAGIC) {
+        coverage->overwritten = true;
+        const size_t size = coverage->uses_afl ? 0 : coverage->size;
+        seam_coverage_reset(coverage);
+        coverage->shared->counter_count = (uint32_t)size;
+        return false;
+    }
+    const uint32_t count = shared->counter_count;
+    if (shared->counter_check == ~count && count <= SEAM_SHARED_COUNTERS)
+        grow_to(coverage, count);
+    coverage->met |= shared->met;
+    coverage->attached |= shared->pid != 0;
+    return true;
+}
+
+static void survey(seam_coverage *coverage)
+{
+    read_header(coverage);
+    if (coverage->size == 0)
+        coverage->uses_afl = seam_afl_is_used(&coverage->afl);
+    if (coverage->uses_afl)
+        grow_to(coverage, seam_afl_extent(&coverage->afl));
+}
+
+void seam_coverage_begin(seam_coverage *coverage)
+{
+    survey(coverage);
+    seam_coverage_take(coverage);
+}
+
+static uint32_t bucket_of(uint8_t hits)
+{
+    return hits < 4 ? hits - 1U : 3U + (hits >= 8) + (hits >= 16) + (hits >= 32) + (hits >= 128);
+}
+
+static uint64_t word_at(const uint8_t *counters)
+{
+    uint64_t word;
+    memcpy(&word, counters, sizeof word);
+    return word;
+}
+
+static bool is_blank_line(const uint8_t *counters)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < LINE; i += sizeof any)
+        any |= word_at(counters + i);
+    return any == 0;
+}
+
+static uint32_t *take_line(uint8_t *counters, size_t first, uint32_t *next)
+{
+    for (size_t at = first; at < first + LINE; at += sizeof(uint64_t)) {
+        for (uint64_t word = le64toh(word_at(counters + at)); word != 0;) {
+            const unsigned shift = (unsigned)__builtin_ctzll(word) & ~7U;
+            *next++ = (uint32_t)(at * 8 + shift) + bucket_of((uint8_t)(word >> shift));
+            word &= ~(UINT64_C(0xff) << shift);
+        }
+    }
+    memset(counters + first, 0, LINE);
+    return next;
+}
+
+seam_features seam_coverage_take(seam_coverage *coverage)
+{
+    if (!read_header(coverage) || coverage->size == 0)
+        return (seam_features){0};
+    const size_t size = SEAM_MIN(coverage->size, coverage->promised);
+    if (coverage->feature_room < size) {
+        coverage->features = seam_resize(coverage->features, size, sizeof *coverage->features);
+        coverage->feature_room = size;
+    }
+    uint8_t *counters = coverage->uses_afl ? coverage->afl.counters : coverage->shared->counters;
+    uint32_t *next = coverage->features;
+    for (size_t at = 0; at < size; at += LINE)
+        if (!is_blank_line(counters + at))
+            next = take_line(counters, at, next);
+    return (seam_features){coverage->features, (size_t)(next - coverage->features)};
+}
+
+static seam_sections sections_of(const seam_watch *watch, const char *program)
+{
+    seam_sections sections = {0};
+    if (strchr(program, '/'))
+        seam_sections_add(&sections, program);
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
+        char path[32];
+        snprintf(path, sizeof path, "/proc/%d/exe", task->pid);
+        if (task->tid == task->pid)
+            seam_sections_add(&sections, path);
+    }
+    return sections;
+}
+
+static const char *name_of(const seam_coverage *coverage)
+{
+    return coverage->uses_afl                         ? "AFL++ map"
+           : coverage->met & SEAM_MET_INLINE_COUNTERS ? "LLVM inline counters"
+           : coverage->met & SEAM_MET_GUARDS          ? "LLVM trace-pc-guard"
+           : coverage->met & SEAM_MET_TRACE_PC        ? "gcc trace-pc"
+                                                      : NULL;
+}
+
+static const char *advice_for(const seam_coverage *coverage, seam_sections sections)
+{
+    if (coverage->overwritten)
+        return "the target has written over its coverage map, so some coverage is lost";
+    if (coverage->met & SEAM_MET_BARE_MODULE)
+        return "an instrumented library or program is not seen: link each one with "
+               "`seam flags link`";
+    if (coverage->met & SEAM_MET_MIXED_PAGE)
+        return "up to a page of counters is not seen: put `seam flags link` first or last on the "
+               "link line";
+    if (coverage->met & SEAM_MET_TOO_MANY)
+        return "the target has more instrumented code than the coverage map holds";
+    if (name_of(coverage))
+        return NULL;
+    if (coverage->attached)
+        return "the target has Seam's runtime but no instrumented code: compile it with "
+               "`seam flags compile`";
+    if (sections.has_runtime)
+        return "the target's runtime cannot reach Seam: a launcher must pass on "
+               "$" SEAM_SHARED_VARIABLE " and that descriptor, and the runtime must be this Seam's";
+    if (sections.has_counters || sections.guard_count > 0)
+        return "the target is instrumented but lacks Seam's runtime: link it with "
+               "`seam flags link`, as an object and not from a library";
+    return "for coverage, build the target with `seam flags compile` and `seam flags link`";
+}
+
+seam_feedback seam_coverage_describe(seam_coverage *coverage, const seam_watch *watch,
+                                     const char *program)
+{
+    survey(coverage);
+    const seam_sections sections = sections_of(watch, program);
+    if (coverage->uses_afl)
+        grow_to(coverage,
+                SEAM_MIN(sections.guard_count + AFL_FIRST_EDGES, (size_t)SEAM_AFL_MAP_SIZE));
+    coverage->promised = coverage->size;
+    return (seam_feedback){.coverage = name_of(coverage),
+                           .edge_limit = coverage->size,
+                           .comparisons = (coverage->met & SEAM_MET_COMPARISONS) != 0,
+                           .advice = advice_for(coverage, sections)};
+}

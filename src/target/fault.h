@@ -1,0 +1,22 @@
+/* What a target's last words say about its death. */
+#ifndef SEAM_TARGET_FAULT_H
+#define SEAM_TARGET_FAULT_H
+
+#include "exec/target.h"
+
+/* Faults of one family at one place are one cause. These are the families that several kinds of
+ * report share, or that are located in a way of their own. */
+#define SEAM_FAMILY_MEMORY "memory error"
+#define SEAM_FAMILY_ABORT "abort"
+#define SEAM_FAMILY_STACK "stack overflow"
+
+typedef struct {
+    seam_ending_kind kind;
+    const char *family;
+    const char *title; /* for people: "heap-use-after-free" */
+    seam_bytes file;   /* where the message says that it happened; may be empty */
+    unsigned long line;
+    size_t start; /* of its first line in the log */
+} seam_fault;
+
+#endif

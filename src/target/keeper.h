@@ -1,0 +1,29 @@
+/* The keeper: a small process between Seam and the target. It adopts every orphan of the target's,
+ * so it can end them all, and does so when the target ends and when Seam does, however that
+ * happens. It then removes the scratch folder too. Forking it is cheap however large Seam grows. */
+#ifndef SEAM_TARGET_KEEPER_H
+#define SEAM_TARGET_KEEPER_H
+
+#include "target/spawn.h"
+
+typedef struct {
+    pid_t pid;
+    int channel; /* readable when the run has ended */
+} seam_keeper;
+
+/* The keeper takes a copy of `command` as it is now. */
+bool seam_keeper_open(seam_keeper *keeper, const seam_command *command, seam_error *err);
+
+/* Starts a run, which must be collected before the next. Returns as seam_spawn does. */
+pid_t seam_keeper_launch(const seam_keeper *keeper, const seam_launch *launch);
+
+/* Asks for SIGKILL. */
+void seam_keeper_kill(const seam_keeper *keeper);
+
+/* Waits until no process of the run is left, and returns the wait status of the first. */
+int seam_keeper_collect(const seam_keeper *keeper);
+
+/* Returns when all processes and the scratch folder are gone. */
+void seam_keeper_close(seam_keeper *keeper);
+
+#endif

@@ -1,0 +1,299 @@
+#include "target/process.h"
+
+#include "base/text.h"
+#include "os/files.h"
+#include "target/comparisons.h"
+#include "target/coverage.h"
+#include "target/environment.h"
+#include "target/excerpt.h"
+#include "target/exchange.h"
+#include "target/symbols.h"
+#include "target/wait.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+
+enum {
+    WARM_UP_TIME = 2000000, /* for a new target to come to rest, waiting for input */
+    NAP_TIME = 2000,
+    EXIT_TIME = 250000, /* for a target that has been asked to exit */
+    PORT_ATTEMPTS = 3,
+    QUOTED_LINES = 20,
+    QUOTED_BYTES = 2500,
+};
+
+typedef struct {
+    seam_target target;
+    seam_arena arena;
+    seam_run run;
+    seam_coverage coverage;
+    seam_symbols symbols;
+    bool restless; /* some run did not come to rest in its time, so later ones get less */
+} process;
+
+static process *process_of(seam_target *target)
+{
+    return (process *)target;
+}
+
+static seam_ending ending(seam_target *target, seam_arena *arena)
+{
+    process *self = process_of(target);
+    seam_output_read(&self->run.output);
+    const seam_bytes log =
+        seam_symbolize(&self->symbols, arena, seam_buffer_bytes(&self->run.output.text));
+    return seam_ending_describe(arena, &self->run.exit, log);
+}
+
+static void ask_to_exit(process *self)
+{
+    seam_run *run = &self->run;
+    seam_link_hang_up(&run->link);
+    if (self->target.reconnects) {
+        seam_wait_for_sleep(run, SEAM_SETTLE_TIME);
+        /* To the server alone: a wrapper that died of it would end the run too soon. */
+        if (run->running && seam_watch_has_process(&run->watch, run->link.server))
+            kill(run->link.server, SIGTERM);
+    }
+    seam_wait_for_end(run, EXIT_TIME);
+}
+
+static void stop(seam_target *target, bool gently)
+{
+    process *self = process_of(target);
+    seam_run *run = &self->run;
+    if (gently)
+        seam_run_check_memory(run);
+    if (gently && run->running) {
+        run->exit.asked = true;
+        ask_to_exit(self);
+    }
+    seam_run_kill(run);
+    seam_link_close(&run->link);
+}
+
+/* Lets the start-up finish, so that neither its coverage nor its failure falls to a conversation.
+ * A target that sleeps on a timer is taken to be still starting. */
+static seam_link_status warm_up(process *self)
+{
+    seam_run *run = &self->run;
+    const int64_t limit = self->restless || run->options.client ? SEAM_SETTLE_TIME : WARM_UP_TIME;
+    for (int64_t left = SEAM_MIN(limit, run->options.start_timeout); left > 0; left -= NAP_TIME) {
+        const seam_link_status status = seam_wait_for_sleep(run, left);
+        if (status == SEAM_LINK_TIMEOUT)
+            break;
+        if (status != SEAM_LINK_IDLE || !seam_watch_is_napping(&run->watch))
+            return status;
+        nanosleep(&(struct timespec){.tv_nsec = NAP_TIME * 1000L}, NULL);
+    }
+    self->restless = true;
+    return SEAM_LINK_IDLE;
+}
+
+/* A shell's statuses for a command that it could not execute or find. */
+static bool ran_at_all(const seam_exit *exit)
+{
+    return !WIFEXITED(exit->status) ||
+           (WEXITSTATUS(exit->status) != 126 && WEXITSTATUS(exit->status) != 127);
+}
+
+static void add_timeout_cause(const seam_run *run, seam_buffer *out)
+{
+    seam_buffer_printf(out, "did not %s ", run->options.client ? "connect to" : "listen on");
+    if (run->command.transport == SEAM_OVER_PORT)
+        seam_buffer_printf(out, "127.0.0.1:%u", run->link.port);
+    else
+        seam_buffer_add_text(out, run->command.socket);
+    seam_buffer_printf(out, " within %g s (--start-timeout)",
+                       (double)run->options.start_timeout / 1e6);
+    if (run->link.port_taken)
+        seam_buffer_add_text(out, "; a process that Seam did not start listens there");
+}
+
+static void add_quotation(seam_buffer *out, seam_ending end)
+{
+    const bool has_report = end.kind != SEAM_ENDING_NONE && end.kind != SEAM_ENDING_EXIT;
+    seam_bytes rest =
+        has_report ? end.report : seam_last_lines(end.log, QUOTED_LINES, QUOTED_BYTES);
+    seam_buffer_add_text(out, rest.size > 0 ? "; its output ends:" : "; it printed nothing");
+    while (rest.size > 0) {
+        seam_buffer_add_text(out, "\n  ");
+        seam_text_add_visible(out, seam_bytes_take_line(&rest));
+    }
+}
+
+static bool fail_to_start(process *self, seam_link_status status, seam_error *err)
+{
+    seam_run *run = &self->run;
+    seam_run_kill(run);
+    if (status == SEAM_LINK_INTERRUPTED)
+        return SEAM_FAIL(err, "interrupted while %s was starting", run->command.words[0]);
+    seam_arena arena = {0};
+    const seam_ending end = ending(&self->target, &arena);
+    seam_buffer out = {0};
+    seam_buffer_printf(&out, "%s ", run->command.words[0]);
+    if (status == SEAM_LINK_TIMEOUT)
+        add_timeout_cause(run, &out);
+    else
+        seam_buffer_printf(&out, "ended while starting: %s", end.summary);
+    if (end.kind == SEAM_ENDING_EXIT && end.status == 0)
+        seam_buffer_add_text(&out, run->command.transport == SEAM_OVER_STDIO
+                                       ? " (with no {socket}, {fd} or {port} in the command, it "
+                                         "must serve on stdin and stdout)"
+                                       : " (a server must stay in the foreground)");
+    add_quotation(&out, end);
+    seam_error_set(err, "%s", seam_buffer_text(&out));
+    seam_buffer_free(&out);
+    seam_arena_free(&arena);
+    return false;
+}
+
+/* A port is free from when Seam picks it until the target binds it, and may be taken meanwhile. */
+static bool lost_its_port(const seam_run *run, seam_link_status status)
+{
+    return run->command.transport == SEAM_OVER_PORT && status == SEAM_LINK_ENDED &&
+           (run->link.port_taken || seam_bytes_find(seam_buffer_bytes(&run->output.text),
+                                                    seam_bytes_of("already in use")) != SIZE_MAX);
+}
+
+static bool start(seam_target *target, seam_error *err)
+{
+    process *self = process_of(target);
+    seam_run *run = &self->run;
+    seam_link_status status;
+    int attempts = 0;
+    do {
+        stop(target, false);
+        seam_coverage_reset(&self->coverage);
+        if (!seam_run_launch(run, self->coverage.fd, err))
+            return false;
+        status = run->link.in >= 0 ? SEAM_LINK_READY
+                                   : seam_wait_for_link(run, run->options.start_timeout);
+        if (status == SEAM_LINK_READY)
+            status = warm_up(self);
+    } while (lost_its_port(run, status) && ++attempts < PORT_ATTEMPTS);
+    const bool client_left = run->options.client && status == SEAM_LINK_ENDED;
+    if (status != SEAM_LINK_IDLE && !(client_left && ran_at_all(&run->exit)))
+        return fail_to_start(self, status, err);
+    seam_coverage_begin(&self->coverage);
+    return true;
+}
+
+static seam_link_status open_connection(seam_target *target, int64_t budget)
+{
+    seam_run *run = &process_of(target)->run;
+    if (!target->reconnects)
+        return run->running ? SEAM_LINK_TIMEOUT : SEAM_LINK_ENDED;
+    seam_link_hang_up(&run->link);
+    return seam_wait_for_link(run, budget);
+}
+
+static seam_link_status exchange(seam_target *target, seam_buffer *out, seam_buffer *in,
+                                 int64_t *budget, bool until_idle)
+{
+    return seam_run_exchange(&process_of(target)->run, out, in, budget, until_idle);
+}
+
+static seam_link_status disconnect(seam_target *target, int64_t budget)
+{
+    seam_run *run = &process_of(target)->run;
+    if (!target->reconnects)
+        seam_run_check_memory(run); /* the last chance */
+    seam_link_hang_up(&run->link);
+    if (target->reconnects) {
+        const seam_link_status status = seam_wait_for_sleep(run, SEAM_SETTLE_TIME);
+        return status == SEAM_LINK_TIMEOUT ? SEAM_LINK_IDLE : status;
+    }
+    const seam_link_status status = seam_wait_for_end(run, budget);
+    if (status == SEAM_LINK_TIMEOUT)
+        seam_run_kill(run);
+    return status;
+}
+
+static seam_feedback feedback(seam_target *target)
+{
+    process *self = process_of(target);
+    return seam_coverage_describe(&self->coverage, &self->run.watch, self->run.command.words[0]);
+}
+
+static seam_features take_features(seam_target *target)
+{
+    return seam_coverage_take(&process_of(target)->coverage);
+}
+
+static void trace_comparisons(seam_target *target)
+{
+    seam_comparisons_trace(process_of(target)->coverage.shared);
+}
+
+static const seam_comparison *take_comparisons(seam_target *target, seam_arena *arena,
+                                               size_t *count)
+{
+    return seam_comparisons_take(process_of(target)->coverage.shared, arena, count);
+}
+
+static void release(process *self)
+{
+    /* The keeper removes the folder too, but there may never have been one. */
+    if (self->run.command.scratch)
+        seam_folder_remove(self->run.command.scratch);
+    seam_coverage_close(&self->coverage);
+    seam_output_free(&self->run.output);
+    seam_symbols_free(&self->symbols);
+    seam_arena_free(&self->arena);
+    free(self);
+}
+
+static void destroy(seam_target *target)
+{
+    process *self = process_of(target);
+    stop(target, false);
+    seam_keeper_close(&self->run.keeper);
+    release(self);
+}
+
+static bool set_up(process *self, seam_error *err)
+{
+    seam_arena *arena = &self->arena;
+    seam_run *run = &self->run;
+    if (!seam_coverage_open(&self->coverage, err) ||
+        !seam_command_prepare(&run->command, arena, run->options.command, err))
+        return false;
+    const seam_afl_map *afl = &self->coverage.afl;
+    const char *const settings[] = {
+        seam_arena_printf(arena, "TMPDIR=%s", run->command.dir),
+        seam_arena_printf(arena, SEAM_SHARED_VARIABLE "=%d", SEAM_COVERAGE_FD),
+        seam_arena_printf(arena, "AFL_MAP_SIZE=%d", SEAM_AFL_MAP_SIZE),
+        afl->counters ? seam_arena_printf(arena, "__AFL_SHM_ID=%d", afl->id) : NULL,
+        NULL,
+    };
+    run->command.environment = seam_environment_build(arena, settings);
+    seam_link_init(&run->link, &run->command, run->options.client);
+    self->target.reconnects = !run->options.client && (run->command.transport == SEAM_OVER_SOCKET ||
+                                                       run->command.transport == SEAM_OVER_PORT);
+    return seam_keeper_open(&run->keeper, &run->command, err);
+}
+
+seam_target *seam_process_target(const seam_process_options *options, seam_error *err)
+{
+    process *self = seam_resize(NULL, 1, sizeof *self);
+    *self = (process){
+        .target = {.start = start,
+                   .connect = open_connection,
+                   .exchange = exchange,
+                   .disconnect = disconnect,
+                   .stop = stop,
+                   .ending = ending,
+                   .feedback = feedback,
+                   .take_features = take_features,
+                   .trace_comparisons = trace_comparisons,
+                   .take_comparisons = take_comparisons,
+                   .destroy = destroy},
+        .run = {.options = *options, .output = {.fd = -1}},
+    };
+    if (set_up(self, err))
+        return &self->target;
+    release(self);
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* One run of the target's command, from its launch to its last process's death. */
+#ifndef SEAM_TARGET_RUN_H
+#define SEAM_TARGET_RUN_H
+
+#include "target/ending.h"
+#include "target/keeper.h"
+#include "target/link.h"
+#include "target/output.h"
+#include "target/process.h"
+
+typedef struct {
+    seam_process_options options;
+    seam_command command;
+    seam_keeper keeper;
+    seam_link link;
+    seam_output output;
+    seam_watch watch;
+    bool running;
+    seam_exit exit; /* complete once the run is over */
+    int64_t launched_at, memory_checked_at;
+    bool has_read;    /* the target has taken or sent bytes, so it is up */
+    bool never_reads; /* some run did neither in all its time for starting */
+} seam_run;
+
+/* Any earlier run must be over. The target inherits `coverage_fd`. */
+bool seam_run_launch(seam_run *run, int coverage_fd, seam_error *err);
+
+/* Takes the keeper's word that the run is over. The link keeps what the target wrote. */
+void seam_run_collect(seam_run *run);
+
+/* Ends the run, if it is not over. */
+void seam_run_kill(seam_run *run);
+
+/* Ends the run if it has passed its limit. */
+void seam_run_check_memory(seam_run *run);
+
+#endif

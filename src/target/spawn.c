@@ -1,0 +1,63 @@
+#include "target/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool place_descriptors(const seam_launch *launch)
+{
+    static const int numbers[SEAM_SLOT_COUNT] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
+                                                 SEAM_LINK_FD, SEAM_COVERAGE_FD};
+    for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
+        if (launch->fds[slot] >= 0 && dup2(launch->fds[slot], numbers[slot]) < 0)
+            return false;
+    return true;
+}
+
+static void restore_signals(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* Returns only on failure, with errno set. */
+static void become_target(const seam_command *command, const seam_launch *launch)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the keeper is killed too */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (sched_getscheduler(0) == SCHED_BATCH)
+        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    restore_signals();
+    seam_arena arena = {0};
+    const char *const *words = seam_command_expand(command, &arena, launch->port);
+    if (place_descriptors(launch))
+        execvpe(words[0], (char *const *)words, (char *const *)command->environment);
+}
+
+pid_t seam_spawn(const seam_command *command, const seam_launch *launch)
+{
+    int failures[2]; /* closed by a successful exec */
+    if (pipe2(failures, O_CLOEXEC) != 0)
+        return -errno;
+    const pid_t pid = fork();
+    if (pid == 0) {
+        become_target(command, launch);
+        const int cause = errno;
+        _exit(write(failures[1], &cause, sizeof cause) > 0 ? 127 : 126);
+    }
+    int cause = pid < 0 ? errno : 0;
+    close(failures[1]);
+    if (pid > 0 && read(failures[0], &cause, sizeof cause) > 0)
+        waitpid(pid, NULL, 0);
+    close(failures[0]);
+    return cause ? -cause : pid;
+}

@@ -1,0 +1,208 @@
+#include "target/watch.h"
+
+#include "target/proc.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Fields of `stat` as proc(5) numbers them, and PF_EXITING among the flags. */
+enum { STATE_FIELD = 3, FLAGS_FIELD = 9, THREADS_FIELD = 20, EXITING_FLAG = 4 };
+
+typedef struct {
+    char state; /* 0 when the thread is gone */
+    long flags, thread_count;
+} task_status;
+
+static task_status read_status(const seam_task *task)
+{
+    seam_proc_text text;
+    const char *at = strrchr(seam_proc_reread(task->stat, &text), ')');
+    task_status status = {0};
+    for (int field = STATE_FIELD; at && field <= THREADS_FIELD && (at = strchr(at, ' ')); field++) {
+        at++;
+        if (field == STATE_FIELD)
+            status.state = *at;
+        else if (field == FLAGS_FIELD)
+            status.flags = strtol(at, NULL, 10);
+        else if (field == THREADS_FIELD)
+            status.thread_count = strtol(at, NULL, 10);
+    }
+    return status;
+}
+
+static uint64_t read_children(const seam_task *task, seam_proc_text *text)
+{
+    return seam_hash_bytes(seam_bytes_of(seam_proc_reread(task->children, text)), 0);
+}
+
+static DIR *open_folder(pid_t pid, const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    return opendir(path);
+}
+
+static void add_threads(seam_watch *watch, pid_t pid)
+{
+    DIR *threads = open_folder(pid, "task");
+    if (!threads)
+        return;
+    const size_t first = watch->count;
+    long count = 0;
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        const pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
+        count += tid > 0;
+        if (tid > 0 && watch->count < SEAM_MOST_TASKS)
+            watch->tasks[watch->count++] =
+                (seam_task){.pid = pid,
+                            .tid = tid,
+                            .stat = seam_proc_open(pid, tid, "stat"),
+                            .children = seam_proc_open(pid, tid, "children")};
+    }
+    closedir(threads);
+    for (size_t i = first; i < watch->count; i++)
+        watch->tasks[i].thread_count = count;
+}
+
+static void add_processes(seam_watch *watch, const char *pids)
+{
+    for (pid_t pid; watch->count < SEAM_MOST_TASKS && (pid = seam_proc_next_child(&pids));)
+        add_threads(watch, pid);
+}
+
+void seam_watch_end(seam_watch *watch)
+{
+    for (size_t i = 0; i < watch->count; i++) {
+        seam_fd_close(&watch->tasks[i].stat);
+        seam_fd_close(&watch->tasks[i].children);
+    }
+    watch->count = 0;
+}
+
+void seam_watch_begin(seam_watch *watch, pid_t keeper, pid_t first)
+{
+    seam_watch_end(watch);
+    watch->keeper = keeper;
+    watch->first = first;
+    seam_proc_text children;
+    add_processes(watch, seam_proc_read(keeper, keeper, "children", &children));
+    for (size_t i = 0; i < watch->count; i++) {
+        watch->tasks[i].children_hash = read_children(&watch->tasks[i], &children);
+        add_processes(watch, children.text);
+    }
+}
+
+static seam_activity activity_of(const seam_watch *watch, const seam_task *task, task_status status)
+{
+    /* Other zombies may lie about for ever, but the keeper is about to report the first. */
+    if (status.state == 'Z')
+        return task->pid == watch->first && status.thread_count == 1 ? SEAM_EXITING : SEAM_ASLEEP;
+    if (status.state == 't' || (status.flags & EXITING_FLAG))
+        return SEAM_EXITING;
+    return status.state == 'S' || status.state == 'T' ? SEAM_ASLEEP : SEAM_BUSY;
+}
+
+static seam_activity look_once(seam_watch *watch)
+{
+    seam_activity activity =
+        seam_watch_has_process(watch, watch->first) ? SEAM_ASLEEP : SEAM_EXITING;
+    bool changed = false;
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
+        const task_status status = read_status(task);
+        const seam_activity own = activity_of(watch, task, status);
+        activity = SEAM_MAX(activity, own);
+        seam_proc_text children;
+        changed = changed || status.thread_count != task->thread_count ||
+                  read_children(task, &children) != task->children_hash;
+    }
+    if (!changed)
+        return activity;
+    seam_watch_begin(watch, watch->keeper, watch->first);
+    return seam_watch_has_process(watch, watch->first) ? SEAM_MAX(activity, SEAM_BUSY)
+                                                       : SEAM_EXITING;
+}
+
+seam_activity seam_watch_look(seam_watch *watch)
+{
+    const seam_activity activity = look_once(watch);
+    /* A thread may have woken one that was looked at before it, and gone to sleep itself. */
+    return activity == SEAM_ASLEEP && watch->count > 1 ? look_once(watch) : activity;
+}
+
+bool seam_watch_is_napping(const seam_watch *watch)
+{
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
+        seam_proc_text text;
+        seam_proc_read(task->pid, task->tid, "syscall", &text);
+        const long call = strtol(text.text, NULL, 10);
+        if (call != SYS_nanosleep && call != SYS_clock_nanosleep && call != SYS_wait4 &&
+            call != SYS_waitid && strcmp(text.text, "running\n") != 0)
+            return false;
+    }
+    return true;
+}
+
+seam_usage seam_watch_usage(const seam_watch *watch)
+{
+    seam_usage usage = {0};
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
+        seam_proc_text text;
+        char *rest;
+        usage.running +=
+            strtoll(seam_proc_read(task->pid, task->tid, "schedstat", &text), &rest, 10) / 1000;
+        usage.queued += strtoll(rest, NULL, 10) / 1000;
+    }
+    return usage;
+}
+
+uint64_t seam_watch_peak_memory(const seam_watch *watch)
+{
+    static const char label[] = "\nVmHWM:";
+    uint64_t peak = 0;
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
+        if (task->tid != task->pid)
+            continue;
+        seam_proc_text text;
+        const char *line = strstr(seam_proc_read(task->pid, task->tid, "status", &text), label);
+        const uint64_t kibibytes = line ? strtoull(line + sizeof label - 1, NULL, 10) : 0;
+        peak = SEAM_MAX(peak, kibibytes * 1024);
+    }
+    return peak;
+}
+
+bool seam_watch_has_process(const seam_watch *watch, pid_t pid)
+{
+    for (size_t i = 0; i < watch->count; i++)
+        if (watch->tasks[i].pid == pid)
+            return true;
+    return false;
+}
+
+static bool has_open(pid_t pid, const char *name)
+{
+    DIR *fds = open_folder(pid, "fd");
+    if (!fds)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry; !found && (entry = readdir(fds));) {
+        char link[32];
+        const ssize_t size = readlinkat(dirfd(fds), entry->d_name, link, sizeof link);
+        found = size > 0 && seam_bytes_is((seam_bytes){link, (size_t)size}, name);
+    }
+    closedir(fds);
+    return found;
+}
+
+pid_t seam_watch_find_socket(const seam_watch *watch, uint32_t inode)
+{
+    char name[32];
+    snprintf(name, sizeof name, "socket:[%u]", inode);
+    /* Children first: a launcher may still hold what it opened for the server. */
+    for (size_t i = watch->count; i-- > 0;)
+        if (watch->tasks[i].tid == watch->tasks[i].pid && has_open(watch->tasks[i].pid, name))
+            return watch->tasks[i].pid;
+    return 0;
+}
