@@ -63,9 +63,7 @@ static const seam_field sections[] = {
     {.name = SEAM_LITERAL("@data"), .shape = &data_section},
     {.name = SEAM_LITERAL("@children"), .shape = &pointer_section},
 };
-static const seam_shape any_struct = {FIELDS(sections), .name = "AnyStruct", .nullable = true,
-                                      .wire = &seam_capnp_any_word,
-                                      .layout = LAYOUT(ANY_STRUCT, STRUCTS)};
+static const seam_shape any_struct = {FIELDS(sections), .name = "AnyStruct", POINTER(ANY_STRUCT)};
 
 static const seam_field raw_fields[] = {{.name = SEAM_LITERAL("@pointer"),
                                          .shape = &scalars[SEAM_CAPNP_TYPE_UINT64],

@@ -24,8 +24,9 @@ struct seam_capnp_type {
     seam_capnp_node *node;
     const seam_capnp_binding *bindings;
     size_t binding_count;
-    const seam_shape *shape;   /* once made */
-    seam_interface *interface; /* likewise */
+    const seam_capnp_type *origin; /* the instance of a generic in which it was first met */
+    const seam_shape *shape;       /* once made */
+    seam_interface *interface;     /* likewise */
 };
 
 /* A pointer default, which can be decoded only when every shape is complete. */

@@ -8,9 +8,9 @@ enum { ANY_IS_UNCONSTRAINED, ANY_IS_PARAMETER };
 enum { BRAND_SCOPES = 0, SCOPE_ID = 0, SCOPE_INHERITS = 64, SCOPE_BINDINGS = 0 };
 enum { BINDING_IS_BOUND = 0, BINDING_TYPE = 0 };
 
-/* `struct Grow(T) { next @0 :Grow(List(T)); }` has no end of instances. One past either limit has
+/* `struct Grow(T) { next @0 :Grow(List(T)); }` has no end of instances. One past these limits has
  * its parameters left as AnyPointer, which is the same on the wire. */
-enum { MOST_TERMS = 16, MOST_INSTANCES = 256 };
+enum { MOST_GROWTH = 2, MOST_TERMS = 64, MOST_INSTANCES = 256 };
 
 seam_capnp_node *seam_capnp_node_of(seam_capnp_loader *loader, uint64_t id)
 {
@@ -118,6 +118,16 @@ static void bind_scope(seam_capnp_loader *loader, seam_capnp_type *draft,
     }
 }
 
+/* A type that the schema spells out in full never is. */
+static bool is_runaway(const seam_capnp_type *draft)
+{
+    unsigned growth = 0;
+    for (const seam_capnp_type *older = draft->origin; older; older = older->origin)
+        growth += older->node == draft->node && older->terms < draft->terms;
+    return draft->origin && (growth > MOST_GROWTH || draft->terms > MOST_TERMS ||
+                             draft->node->instance_count >= MOST_INSTANCES);
+}
+
 seam_capnp_type *seam_capnp_instance(seam_capnp_loader *loader, seam_capnp_type_kind kind,
                                      uint64_t id, const seam_capnp_object *brand,
                                      const seam_capnp_type *scope)
@@ -130,8 +140,8 @@ seam_capnp_type *seam_capnp_instance(seam_capnp_loader *loader, seam_capnp_type_
         const seam_capnp_object brand_scope = seam_capnp_element(&scopes, i);
         bind_scope(loader, &draft, &brand_scope, scope);
     }
-    if (!seam_map_find(&loader->types, draft.key) &&
-        (draft.terms > MOST_TERMS || draft.node->instance_count >= MOST_INSTANCES))
+    draft.origin = scope && scope->binding_count > 0 ? scope : NULL;
+    if (!seam_map_find(&loader->types, draft.key) && is_runaway(&draft))
         draft = unbound;
     seam_capnp_type *known = seam_map_pointer(&loader->types, draft.key);
     if (known)
