@@ -6,7 +6,7 @@
 
 /* A loop must not fill the log. Strings get more, because every comparison of a std::string may
  * come from one place in the C++ library. */
-enum { INTEGERS_PER_PLACE = 16, STRINGS_PER_PLACE = 64, MOST_CASES = 256 };
+enum { INTEGERS_PER_PLACE = 16, STRINGS_PER_PLACE = 64, MOST_CASES = 256, MOST_PROBES = 32 };
 
 static const uint32_t until_the_first = 1;
 
@@ -24,6 +24,17 @@ static bool seam_is_tracing(void)
     return *seam_rt_tracing != 0;
 }
 
+/* Places must not share a slot, or a loop would hide some other comparison in every run. */
+static seam_shared_place *state_of(uint64_t place)
+{
+    for (uint64_t probe = 0; probe < MOST_PROBES; probe++) {
+        seam_shared_place *state = &seam_rt_shared->places[(place + probe) % SEAM_SHARED_PLACES];
+        if (state->entries == 0 || state->tag == (uint32_t)(place >> 32))
+            return state;
+    }
+    return NULL;
+}
+
 /* The place of `pc`, or 0 if it has had its share of the log or just repeats itself. */
 static uint64_t admit(uintptr_t pc, uint64_t operands, uint32_t share)
 {
@@ -31,12 +42,13 @@ static uint64_t admit(uintptr_t pc, uint64_t operands, uint32_t share)
     if (!code || code->is_libc)
         return 0;
     const uint64_t place = seam_rt_mix(code->id, pc - code->base);
-    uint32_t *state = &seam_rt_shared->places[place % SEAM_SHARED_PLACES];
-    const uint32_t entries = *state & 0xff;
-    const uint32_t latest = (uint32_t)operands << 8;
-    if (entries >= share || (entries > 0 && *state - entries == latest))
+    seam_shared_place *state = state_of(place);
+    const unsigned latest = operands & 0xffffff;
+    if (!state || state->entries >= share || (state->entries > 0 && state->latest == latest))
         return 0;
-    *state = latest + entries + 1;
+    state->tag = (uint32_t)(place >> 32);
+    state->entries++;
+    state->latest = latest & 0xffffff;
     return place;
 }
 

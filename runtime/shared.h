@@ -9,7 +9,7 @@
 #define SEAM_SHARED_VARIABLE "SEAM_COVERAGE_FD"
 
 /* Change the last byte with the layout. */
-#define SEAM_SHARED_MAGIC UINT64_C(0x5345414d434f5601)
+#define SEAM_SHARED_MAGIC UINT64_C(0x5345414d434f5602)
 
 /* The section by which Seam knows a program that holds the runtime. */
 #define SEAM_RUNTIME_SECTION "seam_runtime"
@@ -49,6 +49,13 @@ typedef struct {
     };
 } seam_shared_comparison;
 
+/* What one comparison in the code has logged. */
+typedef struct {
+    uint32_t tag;
+    unsigned entries : 8;
+    unsigned latest : 24; /* a hash of its operands */
+} seam_shared_place;
+
 /* The counters of one module. Another process that loads the module uses the same ones. */
 typedef struct {
     uint64_t key;
@@ -65,8 +72,7 @@ typedef struct {
     uint32_t claim_count;
     uint32_t comparison_count;
     seam_shared_claim claims[SEAM_SHARED_CLAIMS];
-    /* By a hash of the place: entries made (low byte), and a hash of the latest operands. */
-    uint32_t places[SEAM_SHARED_PLACES];
+    seam_shared_place places[SEAM_SHARED_PLACES]; /* a hash table; Seam clears it */
     seam_shared_comparison comparisons[SEAM_SHARED_COMPARISONS];
     _Alignas(SEAM_SHARED_ALIGNMENT) uint8_t counters[SEAM_SHARED_COUNTERS];
 } seam_shared;

@@ -105,31 +105,41 @@ static seam_activity activity_of(const seam_watch *watch, const seam_task *task,
     return status.state == 'S' || status.state == 'T' ? SEAM_ASLEEP : SEAM_BUSY;
 }
 
-static seam_activity look_once(seam_watch *watch)
+static bool has_new_children(const seam_watch *watch)
 {
-    seam_activity activity =
-        seam_watch_has_process(watch, watch->first) ? SEAM_ASLEEP : SEAM_EXITING;
-    bool changed = false;
+    seam_proc_text children;
+    for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++)
+        if (read_children(task, &children) != task->children_hash)
+            return true;
+    return false;
+}
+
+static seam_activity look_once(const seam_watch *watch, bool *changed)
+{
+    seam_activity activity = SEAM_ASLEEP;
     for (const seam_task *task = watch->tasks; task < watch->tasks + watch->count; task++) {
         const task_status status = read_status(task);
         const seam_activity own = activity_of(watch, task, status);
         activity = SEAM_MAX(activity, own);
-        seam_proc_text children;
-        changed = changed || status.thread_count != task->thread_count ||
-                  read_children(task, &children) != task->children_hash;
+        *changed |= status.thread_count != task->thread_count;
     }
-    if (!changed)
-        return activity;
-    seam_watch_begin(watch, watch->keeper, watch->first);
-    return seam_watch_has_process(watch, watch->first) ? SEAM_MAX(activity, SEAM_BUSY)
-                                                       : SEAM_EXITING;
+    return activity;
 }
 
 seam_activity seam_watch_look(seam_watch *watch)
 {
-    const seam_activity activity = look_once(watch);
-    /* A thread may have woken one that was looked at before it, and gone to sleep itself. */
-    return activity == SEAM_ASLEEP && watch->count > 1 ? look_once(watch) : activity;
+    bool changed = false;
+    seam_activity activity = look_once(watch, &changed);
+    changed = changed || has_new_children(watch);
+    /* One look is not enough. A thread may wake one that was looked at before it, and the kernel
+     * marks a thread as asleep for an instant even when it then finds work to do. */
+    if (activity == SEAM_ASLEEP && !changed)
+        activity = look_once(watch, &changed);
+    if (changed) {
+        seam_watch_begin(watch, watch->keeper, watch->first);
+        activity = SEAM_MAX(activity, SEAM_BUSY);
+    }
+    return seam_watch_has_process(watch, watch->first) ? activity : SEAM_EXITING;
 }
 
 bool seam_watch_is_napping(const seam_watch *watch)
