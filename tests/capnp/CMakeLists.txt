@@ -13,5 +13,9 @@ endforeach()
 foreach(name questions answers drivers official)
   seam_test(capnp/${name} capnp_endpoint)
 endforeach()
-target_compile_definitions(test_capnp_official PRIVATE CALC_SERVER="$<TARGET_FILE:calc-server>")
-add_dependencies(test_capnp_official calc-server)
+
+add_executable(calc-client calc_client.cpp)
+target_link_libraries(calc-client PRIVATE calc_schemas)
+target_compile_definitions(test_capnp_official PRIVATE
+  CALC_SERVER="$<TARGET_FILE:calc-server>" CALC_CLIENT="$<TARGET_FILE:calc-client>")
+add_dependencies(test_capnp_official calc-server calc-client)

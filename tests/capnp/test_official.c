@@ -1,4 +1,4 @@
-/* The driver against a server on the official C++ library. */
+/* The driver against a server and a client on the official C++ library. */
 #include "endpoint.h"
 
 #include <spawn.h>
@@ -8,52 +8,84 @@
 
 static endpoint *e;
 static int link_fd;
-static pid_t server;
+static pid_t peer;
 static seam_buffer input;
 
-static int start_server(void **state)
+static void start_peer(char *program, bool serving)
 {
-    (void)state;
     int pair[2];
     assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair), 0);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, pair[1], 9);
-    char *argv[] = {CALC_SERVER, "--fd", "9", NULL};
-    assert_int_equal(posix_spawn(&server, argv[0], &actions, NULL, argv, environ), 0);
+    char *argv[] = {program, "--fd", "9", NULL};
+    assert_int_equal(posix_spawn(&peer, argv[0], &actions, NULL, argv, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     close(pair[1]);
     link_fd = pair[0];
-    e = open_endpoint(load("../peers/calc.capnp", "Calculator"), false);
+    e = open_endpoint(load("../peers/calc.capnp", "Calculator"), serving);
+}
+
+static int start_server(void **state)
+{
+    (void)state;
+    start_peer(CALC_SERVER, false);
     return 0;
 }
 
-/* A Number that Seam serves is 5, and an Operator doubles. */
-static void serve(void)
+/* Returns its exit status. */
+static int stop_peer(void)
+{
+    close(link_fd);
+    int status;
+    assert_int_equal(waitpid(peer, &status, 0), peer);
+    seam_buffer_free(&input);
+    close_endpoints(NULL);
+    return status;
+}
+
+/* An Operator that Seam serves doubles, `echo` echoes, and any other value is 5. */
+static const seam_value *reply_to(const seam_call *incoming)
+{
+    const seam_shape *results = incoming->method->results;
+    if (strcmp(incoming->method->short_name, "echo") == 0)
+        return incoming->args;
+    if (!seam_shape_field(results, seam_bytes_of("value")))
+        return seam_shape_plain(&test_arena, results);
+    const seam_value *operand = seam_value_get(incoming->args, "operand");
+    return record_with("value",
+                       seam_value_integer(&test_arena, operand ? operand->integer * 2 : 5));
+}
+
+/* False when the peer has left. */
+static bool serve_and_send(void)
 {
     for (size_t i = 0; i < e->transcript.call_count; i++) {
         seam_call *each = e->transcript.calls[i];
-        if (!each->incoming || each->outcome != SEAM_OUTCOME_PENDING)
-            continue;
-        const seam_value *operand = seam_value_get(each->args, "operand");
-        const seam_int value = operand ? operand->integer * 2 : 5;
-        answer_with(e, each, record_with("value", seam_value_integer(&test_arena, value)));
+        if (each->incoming && each->outcome == SEAM_OUTCOME_PENDING)
+            answer_with(e, each, reply_to(each));
     }
+    const bool sent = send(link_fd, e->out.data, e->out.size, MSG_NOSIGNAL) == (ssize_t)e->out.size;
+    e->out.size = 0;
+    assert_quiet(e);
+    return sent;
+}
+
+static bool receive(void)
+{
+    const ssize_t got = read(link_fd, seam_buffer_reserve(&input, 65536), 65536);
+    if (got <= 0)
+        return false;
+    input.size += (size_t)got;
+    seam_buffer_consume(&input, e->driver->receive(e->driver, seam_buffer_bytes(&input)));
+    return true;
 }
 
 static const seam_call *awaited(const seam_call *pending)
 {
     while (pending->outcome == SEAM_OUTCOME_PENDING) {
-        serve();
-        assert_int_equal(send(link_fd, e->out.data, e->out.size, MSG_NOSIGNAL), e->out.size);
-        e->out.size = 0;
-        assert_quiet(e);
-        if (pending->outcome != SEAM_OUTCOME_PENDING)
-            break;
-        const ssize_t got = read(link_fd, seam_buffer_reserve(&input, 65536), 65536);
-        assert_true(got > 0);
-        input.size += (size_t)got;
-        seam_buffer_consume(&input, e->driver->receive(e->driver, seam_buffer_bytes(&input)));
+        assert_true(serve_and_send());
+        assert_true(pending->outcome != SEAM_OUTCOME_PENDING || receive());
     }
     return pending;
 }
@@ -66,14 +98,10 @@ static const seam_value *result_of(const seam_value *object, const char *method,
 /* The server would abort over any Finish or Release too many, and so fail this last call. */
 static int stop_server(void **state)
 {
+    (void)state;
     next_conversation(e);
     assert_includes(result_of(e->root, "Calculator.add", "{a: 1}"), "{value: 1}");
-    close(link_fd);
-    int status;
-    assert_int_equal(waitpid(server, &status, 0), server);
-    seam_buffer_free(&input);
-    close_endpoints(state);
-    return status;
+    return stop_peer();
 }
 
 TEST(calls_succeed_and_fail)
@@ -144,6 +172,15 @@ TEST(replies_of_several_segments_are_read)
     assert_int_equal((uint8_t)bytes.data[65535], 255);
 }
 
+TEST(a_client_is_served_through_pipelining_and_an_embargo)
+{
+    start_peer(CALC_CLIENT, true);
+    while (receive() && serve_and_send())
+        continue;
+    assert_string_equal(last_call(e)->method->name, "Calculator.add");
+    assert_int_equal(stop_peer(), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +195,7 @@ int main(void)
                                         stop_server),
         cmocka_unit_test_setup_teardown(replies_of_several_segments_are_read, start_server,
                                         stop_server),
+        cmocka_unit_test(a_client_is_served_through_pipelining_and_an_embargo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
