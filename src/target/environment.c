@@ -12,24 +12,24 @@ static const char *const variables[] = {"ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OP
 
 static const struct option {
     unsigned sanitizers;
-    const char *name, *value;
     enum { DEFAULT, REQUIRED } force;
+    const char *name, *value;
     const char *unless; /* a default also gives way when the user sets this other option */
 } options[] = {
     /* Seam symbolizes afterwards, and only what is new. TSan's bare frames lack the module's path,
      * and suppressions match on names. */
-    {EVERY & ~TSAN, "symbolize", "0", DEFAULT, "suppressions"},
-    {EVERY, "handle_abort", "1", DEFAULT, NULL},
-    {EVERY, "handle_sigill", "1", DEFAULT, NULL},
-    {EVERY, "allocator_may_return_null", "1", DEFAULT, NULL},
-    {ASAN, "quarantine_size_mb", "16", DEFAULT, NULL},
-    {ASAN, "malloc_context_size", "16", DEFAULT, NULL},
-    {ASAN, "print_legend", "0", DEFAULT, NULL},
-    {UBSAN, "print_stacktrace", "1", DEFAULT, NULL},
-    {EVERY & ~LSAN, "halt_on_error", "1", REQUIRED, NULL},
-    {EVERY, "log_path", "stderr", REQUIRED, NULL},
-    {EVERY, "color", "never", REQUIRED, NULL},
-    {EVERY, "stack_trace_format", "DEFAULT", REQUIRED, NULL},
+    {EVERY & ~TSAN, DEFAULT, "symbolize", "0", "suppressions"},
+    {EVERY, DEFAULT, "handle_abort", "1", NULL},
+    {EVERY, DEFAULT, "handle_sigill", "1", NULL},
+    {EVERY, DEFAULT, "allocator_may_return_null", "1", NULL},
+    {ASAN, DEFAULT, "quarantine_size_mb", "16", NULL},
+    {ASAN, DEFAULT, "malloc_context_size", "16", NULL},
+    {ASAN, DEFAULT, "print_legend", "0", NULL},
+    {UBSAN, DEFAULT, "print_stacktrace", "1", NULL},
+    {EVERY & ~LSAN, REQUIRED, "halt_on_error", "1", NULL},
+    {EVERY, REQUIRED, "log_path", "stderr", NULL},
+    {EVERY, REQUIRED, "color", "never", NULL},
+    {EVERY, REQUIRED, "stack_trace_format", "DEFAULT", NULL},
 };
 
 /* In any of the variables: ASan reads LSan's and UBSan's after its own, and the last word wins. */
