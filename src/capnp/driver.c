@@ -83,6 +83,7 @@ static size_t receive(seam_driver *driver, seam_bytes input)
         if (whole) {
             receive_message(rpc, &rpc->arrived);
             taken += rpc->arrived.frame.size;
+            rpc->greeted = true;
         }
     } while (seam_rpc_is_sound(rpc, &rpc->arrived) && whole);
     return taken;
@@ -107,7 +108,7 @@ static void open_connection(seam_driver *driver)
     seam_map_free(&rpc->promises);
     rpc->promises_unknown = false;
     rpc->next_shared_export = 0;
-    rpc->stopped = false;
+    rpc->stopped = rpc->greeted = false;
     forget_conversation(rpc);
 }
 
@@ -129,6 +130,11 @@ static const seam_value *begin(seam_driver *driver)
     if (driver->transcript->event_count == 0)
         rpc->last_handle = 0;
     return rpc->serving ? seam_value_null() : seam_rpc_ask_bootstrap(rpc);
+}
+
+static bool is_greeted(seam_driver *driver)
+{
+    return rpc_of(driver)->serving || rpc_of(driver)->greeted;
 }
 
 /* The question that still waits on behalf of `call`, or NULL. */
@@ -221,6 +227,7 @@ seam_driver *seam_capnp_driver(const seam_schema *schema, bool serving)
     *rpc = (seam_rpc){
         .driver = {.open = open_connection,
                    .begin = begin,
+                   .is_greeted = is_greeted,
                    .end = end,
                    .holds = holds,
                    .promise = promise,

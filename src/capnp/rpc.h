@@ -120,6 +120,7 @@ struct seam_rpc {
     seam_driver driver;
     const seam_schema *schema;
     bool serving;
+    bool greeted;   /* the peer has sent a whole message */
     bool stopped;   /* a VIOLATION or CLOSED has been noted */
     uint32_t epoch; /* changes when a conversation or a connection ends */
 

@@ -24,6 +24,9 @@ struct seam_driver {
      * handle of the root object, usable at once. */
     const seam_value *(*begin)(seam_driver *driver);
 
+    /* Whether the peer has answered what `begin` sent, and so has finished starting. */
+    bool (*is_greeted)(seam_driver *driver);
+
     /* The conversation is over but the connection stays. No call is pending in the transcript.
      * Gives up every handle, and keeps no pointer into the transcript's arena. */
     void (*end)(seam_driver *driver);

@@ -3,16 +3,6 @@
 /* Started calls are sent together, but no more than this piles up. */
 enum { MOST_UNSENT = 1 << 20 };
 
-bool seam_executor_start(seam_executor *executor, seam_error *err)
-{
-    if (executor->running)
-        return true;
-    if (!executor->target->start(executor->target, err))
-        return false;
-    executor->running = executor->connected = executor->unopened = true;
-    return true;
-}
-
 void seam_executor_stop(seam_executor *executor)
 {
     executor->target->stop(executor->target, false);
@@ -286,8 +276,6 @@ bool seam_executor_play(seam_executor *executor, seam_arena *arena,
         .labelled = seam_arena_alloc(arena, conversation->last_label + 1U, sizeof(seam_call *)),
         .hosts = seam_conversation_last_hosted(conversation) > 0,
     };
-    executor->driver->transcript = player.transcript;
-    executor->driver->out = &executor->out;
     collect_rules(&player);
     if (!seam_executor_start(executor, err))
         return false;

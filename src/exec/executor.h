@@ -10,14 +10,17 @@
 typedef struct {
     seam_target *target;
     seam_driver *driver;
-    bool running;   /* the target has been started and is in working order */
-    bool connected; /* and a connection is open */
-    bool unopened;  /* but the driver has yet to be told of it */
+    int64_t start_timeout; /* for the greeting, in microseconds */
+    bool running;          /* the target has been started and is in working order */
+    bool connected;        /* and a connection is open */
     seam_buffer in, out;
 } seam_executor;
 
 typedef struct {
     int64_t timeout; /* for each call, in microseconds */
+    /* By method index, or NULL: those that get `short_timeout` in its place. */
+    const bool *hurried;
+    int64_t short_timeout;
     /* Let the target come to rest after each call, so that what it does just after answering is
      * seen at that call and not the next. Slower. */
     bool careful;
@@ -38,7 +41,7 @@ bool seam_executor_play(seam_executor *executor, seam_arena *arena,
                         const seam_conversation *conversation, seam_play_options options,
                         seam_play *play, seam_error *err);
 
-/* Starts the target unless it is running. */
+/* Starts the target unless it is running, and waits until it speaks the protocol. */
 bool seam_executor_start(seam_executor *executor, seam_error *err);
 
 /* Ends the target, so that the next play starts afresh. */

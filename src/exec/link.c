@@ -79,33 +79,33 @@ bool seam_player_connect(seam_player *player, seam_error *err)
                 note_hang(player, NULL, "the target no longer accepts connections");
             return true;
         }
-        executor->connected = true;
-        executor->unopened = true;
+        seam_executor_open(executor);
     }
-    if (executor->unopened) {
-        executor->in.size = executor->out.size = 0;
-        executor->unopened = false;
-        player->excused = false;
-        driver->open(driver);
-    }
+    driver->transcript = player->transcript;
+    player->excused = false;
     player->root = driver->begin(driver);
     return true;
 }
 
-static void receive(seam_player *player)
+/* Ends the connection if the driver has given up on it. */
+static bool heed_driver(seam_player *player)
 {
-    seam_executor *executor = player->executor;
     const seam_transcript *transcript = player->transcript;
-    size_t seen = transcript->event_count;
-    seam_buffer_consume(&executor->in, executor->driver->receive(executor->driver,
-                                                                 seam_buffer_bytes(&executor->in)));
     bool broken = false;
-    for (; seen < transcript->event_count; seen++)
-        broken |= transcript->events[seen].kind == SEAM_EVENT_VIOLATION ||
-                  transcript->events[seen].kind == SEAM_EVENT_CLOSED;
+    for (; player->heeded < transcript->event_count; player->heeded++)
+        broken |= transcript->events[player->heeded].kind == SEAM_EVENT_VIOLATION ||
+                  transcript->events[player->heeded].kind == SEAM_EVENT_CLOSED;
     if (broken)
         seam_player_disconnect(player);
-    else
+    return broken;
+}
+
+static void receive(seam_player *player)
+{
+    seam_driver *driver = player->executor->driver;
+    seam_buffer *in = &player->executor->in;
+    seam_buffer_consume(in, driver->receive(driver, seam_buffer_bytes(in)));
+    if (!heed_driver(player))
         seam_player_serve(player);
 }
 
@@ -113,13 +113,16 @@ static void receive(seam_player *player)
 static seam_link_status turn(seam_player *player, int64_t *budget, bool until_idle)
 {
     seam_executor *executor = player->executor;
+    /* Answering a call can bring to light a fault in one that was queued behind it. */
+    if (heed_driver(player))
+        return SEAM_LINK_CLOSED;
     const seam_link_status status = executor->target->exchange(executor->target, &executor->out,
                                                                &executor->in, budget, until_idle);
     if (status == SEAM_LINK_READY) {
         receive(player);
     } else if (status == SEAM_LINK_CLOSED) {
         seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_CLOSED});
-        seam_player_disconnect(player);
+        heed_driver(player);
     } else {
         note_the_end(player, status);
     }
@@ -140,7 +143,11 @@ static const seam_call *oldest_pending(seam_player *player)
 
 void seam_player_await(seam_player *player, const seam_call *call)
 {
-    int64_t budget = player->options.timeout;
+    const seam_play_options *options = &player->options;
+    const int64_t timeout = options->hurried && options->hurried[call->method->index]
+                                ? options->short_timeout
+                                : options->timeout;
+    int64_t budget = timeout;
     const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
     size_t replies = player->transcript->reply_count;
     while (call->outcome == SEAM_OUTCOME_PENDING) {
@@ -150,7 +157,7 @@ void seam_player_await(seam_player *player, const seam_call *call)
             return;
         /* Calls that are queued behind others each have the whole time. */
         if (replies != player->transcript->reply_count)
-            budget = player->options.timeout;
+            budget = timeout;
         replies = player->transcript->reply_count;
         if (status == SEAM_LINK_READY && budget > 0 && player->request_count < most_requests)
             continue;

@@ -21,8 +21,9 @@ typedef struct {
     seam_play *play;
     seam_transcript *transcript;
     const seam_value *root;
-    seam_call **labelled;    /* by label: the latest call that its step made or answered */
-    size_t step;             /* the place of the step being played */
+    seam_call **labelled; /* by label: the latest call that its step made or answered */
+    size_t step;          /* the place of the step being played */
+    size_t heeded; /* the events before this one have been searched for a broken connection */
     size_t first_pending;    /* no call in the transcript before this one is pending */
     size_t turns;            /* how many steps have begun, rules aside */
     const seam_call *needed; /* the pending call for whose result a reference has just failed */
@@ -41,6 +42,11 @@ typedef struct {
     size_t nested_count;
     bool hang_up; /* a rule asked for a disconnect */
 } seam_player;
+
+/* start.c */
+
+/* Tells the driver of a connection that has just been made. */
+void seam_executor_open(seam_executor *executor);
 
 /* link.c */
 

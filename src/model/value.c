@@ -234,6 +234,31 @@ const seam_value *seam_value_with_field(seam_arena *arena, const seam_value *rec
     return item ? splice(arena, record, record->count, 0, name, item) : record;
 }
 
+const seam_value *seam_value_patch(seam_arena *arena, const seam_value *value, size_t position,
+                                   size_t removed, seam_bytes patch)
+{
+    const seam_bytes old = value->bytes;
+    assert(position + removed <= old.size);
+    const seam_bytes parts[] = {seam_bytes_slice(old, 0, position), patch,
+                                seam_bytes_slice(old, position + removed, old.size)};
+    char *data = seam_arena_alloc(arena, old.size - removed + patch.size + 1, 1);
+    seam_value draft = {.kind = value->kind, .bytes = {data, 0}};
+    for (size_t i = 0; i < SEAM_COUNT(parts); i++) {
+        if (parts[i].size > 0)
+            memcpy(data + draft.bytes.size, parts[i].data, parts[i].size);
+        draft.bytes.size += parts[i].size;
+    }
+    return build(arena, &draft, value->times);
+}
+
+bool seam_value_refers(const seam_value *value)
+{
+    for (size_t i = 0; value->symbolic && seam_value_has_items(value) && i < value->count; i++)
+        if (seam_value_refers(value->items[i]))
+            return true;
+    return value->kind == SEAM_VALUE_REFERENCE;
+}
+
 const seam_value *seam_value_field(const seam_value *record, seam_bytes name)
 {
     if (!record || record->kind != SEAM_VALUE_RECORD)
@@ -262,7 +287,7 @@ size_t seam_value_length(const seam_value *value)
     return (has_bytes(value) ? value->bytes.size : value->count) * value->times;
 }
 
-static bool references_equal(const seam_reference *a, const seam_reference *b)
+bool seam_reference_equal(const seam_reference *a, const seam_reference *b)
 {
     if (a->label != b->label || a->hop_count != b->hop_count || a->operation != b->operation ||
         a->operand != b->operand)
@@ -304,7 +329,7 @@ bool seam_value_equal(const seam_value *a, const seam_value *b)
     case SEAM_VALUE_HANDLE:
         return a->object == b->object;
     case SEAM_VALUE_REFERENCE:
-        return references_equal(a->reference, b->reference);
+        return seam_reference_equal(a->reference, b->reference);
     default:
         return true;
     }

@@ -43,8 +43,8 @@ typedef struct {
         SEAM_HOP_ITEM,  /* a negative index counts from the end */
         SEAM_HOP_TOKEN, /* the nth id-like word of a text */
     } kind;
-    seam_bytes name;
     int32_t index;
+    seam_bytes name;
 } seam_hop;
 
 /* The label that stands for the connection's root object. */
@@ -126,6 +126,12 @@ const seam_value *seam_value_insert(seam_arena *arena, const seam_value *value, 
 const seam_value *seam_value_with_field(seam_arena *arena, const seam_value *record,
                                         seam_bytes name, const seam_value *item);
 
+/* The text or bytes with `removed` bytes at `position` replaced by `patch`. */
+const seam_value *seam_value_patch(seam_arena *arena, const seam_value *value, size_t position,
+                                   size_t removed, seam_bytes patch);
+
+/* Whether there is a reference anywhere in it. */
+bool seam_value_refers(const seam_value *value);
 bool seam_value_has_items(const seam_value *value);
 
 /* Text or bytes. */
@@ -144,6 +150,7 @@ size_t seam_value_length(const seam_value *value);
 
 /* Equal as written: same kinds, spellings and order. */
 bool seam_value_equal(const seam_value *a, const seam_value *b);
+bool seam_reference_equal(const seam_reference *a, const seam_reference *b);
 uint64_t seam_value_hash(const seam_value *value, uint64_t seed);
 
 /* A copy that borrows nothing but payload formats. */

@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""How long Seam takes to find each planted bug, and how far it shrinks it.
+
+Each bug is examples/SERVICE/bugs/NAME.seam: a minimal conversation, written before any search,
+whose second line names the check that it fails.
+"""
+
+import argparse
+import fnmatch
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
+
+@dataclass(frozen=True)
+class Bug:
+    name: str
+    path: Path
+    check: str
+    steps: int
+    target: tuple[str, ...]  # Seam's options, "--" and the command
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float | None  # None if the bug was missed
+    steps: int
+    conversation: str
+    strays: tuple[str, ...]  # findings of another check
+
+
+def ipc_target(build: Path, name: str) -> tuple[str, ...]:
+    return (
+        "--capnp", str(EXAMPLES / "ipc/ipc.capnp"), "--root", "Init", "--max-rss", "256M",
+        "--", str(build / "examples/ipc/ipc-server"), "--bug", name, "{socket}",
+    )  # fmt: skip
+
+
+def planted_bugs(build: Path) -> list[Bug]:
+    bugs = []
+    for path in sorted(EXAMPLES.glob("ipc/bugs/*.seam")):
+        lines = path.read_text().splitlines()
+        check = lines[1].removeprefix("# ").split(":")[0]
+        steps = sum(1 for line in lines[1:] if line.strip() and not line.startswith("#"))
+        bugs.append(Bug(f"ipc/{path.stem}", path, check, steps, ipc_target(build, path.stem)))
+    return bugs
+
+
+def hunt(build: Path, bug: Bug, seed: int, limit: list[str]) -> Outcome:
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(build / "seam"), "run", "--first", "--json", "--seed", str(seed)]
+        done = subprocess.run(
+            [*command, "--out", out, *limit, *bug.target], capture_output=True, text=True
+        )
+        if done.returncode not in (0, 1):
+            sys.exit(f"{bug.name}: {done.stderr}")
+        findings = json.loads(done.stdout)["findings"]
+        strays = tuple(f"{f['check']}: {f['message']}" for f in findings if f["check"] != bug.check)
+        for finding in findings:
+            if finding["check"] == bug.check:
+                text = (Path(out) / finding["path"]).read_text()
+                return Outcome(finding["found_after"], finding["steps"], text, strays)
+        return Outcome(None, 0, "", strays)
+
+
+def report(bug: Bug, outcomes: list[Outcome], verbose: bool) -> bool:
+    times = [o.seconds for o in outcomes if o.seconds is not None]
+    longest = max(o.steps for o in outcomes)
+    good = len(times) == len(outcomes) and longest <= bug.steps
+    spread = f"median {statistics.median(times):5.1f} s, slowest {max(times):5.1f} s" if times else ""
+    print(
+        f"{bug.name:32} found {len(times)}/{len(outcomes)}  {spread}  "
+        f"steps {longest} (minimum {bug.steps}){'' if good else '  <- falls short'}",
+        flush=True,
+    )
+    for text in dict.fromkeys(o.conversation for o in outcomes if verbose or o.steps > bug.steps):
+        print("".join(f"    {line}\n" for line in text.splitlines()[1:]), flush=True)
+    for stray in {stray for o in outcomes for stray in o.strays}:
+        print(f"    instead: {stray}", flush=True)
+    return good
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("patterns", nargs="*", default=["*"], help="bugs, such as 'ipc/magic*'")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--time", default="30s")
+    parser.add_argument("--jobs", type=int, default=1, help="campaigns at once, a core each")
+    parser.add_argument("--verbose", action="store_true", help="show the shrunk conversations")
+    args = parser.parse_args()
+    build = args.build.resolve()
+    seeds = range(args.first_seed, args.first_seed + args.seeds)
+    bugs = [
+        bug
+        for bug in planted_bugs(build)
+        if any(fnmatch.fnmatch(bug.name, pattern) for pattern in args.patterns)
+    ]
+    with ThreadPoolExecutor(args.jobs) as pool:
+        hunts = [[pool.submit(hunt, build, bug, s, ["--time", args.time]) for s in seeds] for bug in bugs]
+        verdicts = [report(b, [h.result() for h in hs], args.verbose) for b, hs in zip(bugs, hunts)]
+    return 0 if verdicts and all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

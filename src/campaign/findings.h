@@ -1,0 +1,43 @@
+/* From failures to findings: each cause is proved, shrunk, saved and shown once. */
+#ifndef SEAM_CAMPAIGN_FINDINGS_H
+#define SEAM_CAMPAIGN_FINDINGS_H
+
+#include "campaign/proof.h"
+#include "report/terminal.h"
+
+/* The words of a replay command, before and after the conversation's path. */
+typedef struct {
+    const char *before, *after;
+} seam_replay_command;
+
+typedef struct {
+    seam_prover prover; /* its arena and deadline are set for each failure */
+    seam_summary *summary;
+    seam_terminal *terminal;
+    seam_replay_command command;
+    seam_map known;    /* by the key of a cause: its finding */
+    seam_map unproved; /* likewise: how often it was seen and could not be made to happen again */
+} seam_findings;
+
+/* A failure of the search, and what the target had been through before that conversation. */
+typedef struct {
+    const seam_conversation *conversation;
+    const seam_result *result;
+    const seam_failure *failure;
+    const seam_conversation *history;
+    size_t history_count;
+} seam_sighting;
+
+/* Counts a failure whose cause is known, or passes over one that keeps failing to be proved. False
+ * if it needs `seam_findings_examine`. */
+bool seam_findings_recognise(seam_findings *findings, const seam_failure *failure);
+
+/* Restarts the target, many times, and leaves it stopped. Takes no time past `last_moment`. */
+void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int64_t last_moment);
+void seam_findings_free(seam_findings *findings);
+
+/* A proof as a finding whose conversation is, or will be, the file at `path`. Lives in `arena`. */
+seam_finding *seam_finding_of(seam_arena *arena, const seam_schema *schema, const seam_proof *proof,
+                              const char *path, seam_replay_command command);
+
+#endif

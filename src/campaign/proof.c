@@ -1,0 +1,182 @@
+#include "campaign/proof.h"
+
+#include "os/clock.h"
+#include "search/shrink.h"
+
+enum { SHORT_TIMEOUT = 60000, CONFIRMATIONS = 3, FLAKY_TRIES = 4 };
+
+typedef struct {
+    seam_replayer replayer; /* first, so that its callback can find the rest */
+    seam_prover *prover;
+    seam_proof *proof;
+    bool hasty; /* calls get the short deadline */
+} trial;
+
+int64_t seam_short_timeout(const seam_rig *rig)
+{
+    return SEAM_MIN((int64_t)rig->settings->timeout.value, SHORT_TIMEOUT);
+}
+
+static const char *copy_text(seam_arena *arena, const char *text)
+{
+    return seam_arena_copy(arena, seam_bytes_of(text)).data;
+}
+
+seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversation,
+                         const seam_result *result, const seam_failure *failure)
+{
+    seam_arena *arena = prover->arena;
+    seam_target *target = prover->rig->executor.target;
+    const seam_ending ending =
+        result->play.ending.kind ? result->play.ending : target->ending(target, arena);
+    seam_proof proof = {
+        .conversation = seam_conversation_clone(arena, *conversation),
+        .failure = *failure,
+        .log = seam_arena_copy(arena, ending.log),
+        .report = seam_arena_copy(arena, result->play.ending.report),
+    };
+    proof.failure.message = copy_text(arena, failure->message);
+    proof.failure.cause = copy_text(arena, failure->cause);
+    proof.failure.call = NULL;
+    return proof;
+}
+
+static bool is_halted(const seam_prover *prover)
+{
+    return prover->broken || *prover->rig->interrupted;
+}
+
+static bool is_spent(const seam_prover *prover)
+{
+    return is_halted(prover) || seam_clock_now() >= prover->deadline;
+}
+
+static const seam_failure *like_failure(seam_failures failures, const seam_failure *wanted,
+                                        bool same_cause)
+{
+    const seam_failure *found = NULL;
+    for (size_t i = 0; i < failures.count; i++) {
+        const seam_failure *failure = &failures.items[i];
+        if (seam_failure_key(failure) == seam_failure_key(wanted))
+            return failure;
+        /* Causes with no place in the code name a method, and a hurried play can blame the next. */
+        if (!same_cause && !found && strcmp(failure->check, wanted->check) == 0)
+            found = failure;
+    }
+    return found;
+}
+
+/* With `keep`, a failure becomes the proof. */
+static bool fails(const trial *t, const seam_conversation *conversation, bool same_cause, bool keep)
+{
+    seam_prover *prover = t->prover;
+    seam_rig *rig = prover->rig;
+    if (is_halted(prover))
+        return false;
+    seam_play_options options = seam_rig_replay_options(rig);
+    options.then_exit = t->proof->failure.at_exit;
+    options.timeout = t->hasty ? seam_short_timeout(rig) : options.timeout;
+    seam_arena scratch = {0};
+    seam_result result;
+    seam_executor_stop(&rig->executor);
+    const bool played = seam_rig_play(rig, &scratch, conversation, options, &result, prover->err);
+    prover->broken = !played && !*rig->interrupted;
+    const seam_failure *failure =
+        played ? like_failure(result.failures, &t->proof->failure, same_cause) : NULL;
+    if (failure && keep) {
+        const bool flaky = t->proof->flaky;
+        *t->proof = seam_proof_of(prover, conversation, &result, failure);
+        t->proof->flaky = flaky;
+    }
+    seam_executor_stop(&rig->executor);
+    seam_arena_free(&scratch);
+    if (prover->tick)
+        prover->tick(prover->context);
+    return failure != NULL;
+}
+
+static bool is_hang(const seam_proof *proof)
+{
+    return strcmp(proof->failure.check, "hang") == 0;
+}
+
+/* The last `count` conversations of the history and then `last`, as the target met them. */
+static seam_conversation after_history(seam_prover *prover, const seam_conversation *history_end,
+                                       size_t count, seam_conversation last)
+{
+    static const seam_step connect = {.kind = SEAM_STEP_CONNECT, .label = 1, .times = 1};
+    const seam_conversation gap = {&connect, prover->rig->executor.target->reconnects, 1};
+    seam_conversation *parts = seam_arena_alloc(prover->arena, 2 * count + 1, sizeof *parts);
+    for (size_t i = 0; i < count; i++) {
+        parts[2 * i] = *(history_end - count + i);
+        parts[2 * i + 1] = gap;
+    }
+    parts[2 * count] = last;
+    return seam_conversation_join(prover->arena, parts, 2 * count + 1);
+}
+
+bool seam_prove(seam_prover *prover, seam_proof *proof, const seam_conversation *history,
+                size_t history_count)
+{
+    const trial t = {.prover = prover, .proof = proof, .hasty = is_hang(proof)};
+    const seam_conversation alone = proof->conversation;
+    if (fails(&t, &alone, false, true))
+        return true;
+    if (proof->failure.needs_own_proof)
+        return false;
+    for (size_t count = 1; count < 8 * history_count && !is_spent(prover); count *= 8) {
+        const seam_conversation joined =
+            after_history(prover, history + history_count, SEAM_MIN(count, history_count), alone);
+        if (fails(&t, &joined, false, true))
+            return true;
+    }
+    for (int i = 0; i < 2 * FLAKY_TRIES && !is_spent(prover); i++)
+        if (fails(&t, &alone, true, true))
+            return proof->flaky = true;
+    return false;
+}
+
+static seam_replay_verdict replay(seam_replayer *replayer, const seam_conversation *candidate)
+{
+    const trial *t = (trial *)replayer;
+    for (int i = 0; i < (t->proof->flaky ? FLAKY_TRIES : 1); i++) {
+        if (is_spent(t->prover))
+            return SEAM_REPLAY_SPENT;
+        if (fails(t, candidate, true, false))
+            return SEAM_REPLAY_FAILS;
+    }
+    return SEAM_REPLAY_PASSES;
+}
+
+/* What is reported has been seen to fail just as `seam replay` will play it. */
+static bool holds_up(trial *t, const seam_conversation *conversation)
+{
+    t->hasty = false;
+    for (int i = 0; i < (is_hang(t->proof) ? 1 : CONFIRMATIONS); i++) {
+        if (fails(t, conversation, true, true))
+            return true;
+        t->proof->flaky |= !is_hang(t->proof) && !is_halted(t->prover);
+    }
+    return false;
+}
+
+bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
+{
+    const seam_schema *schema = prover->rig->schema;
+    trial t = {{replay}, prover, proof, is_hang(proof)};
+    const seam_conversation whole = proof->conversation =
+        seam_conversation_tidy(prover->arena, proof->conversation);
+    seam_conversation small = seam_shrink(prover->arena, schema, &whole, &t.replayer);
+    if (holds_up(&t, &small))
+        return true;
+    if (*prover->rig->interrupted && !is_hang(proof))
+        proof->conversation = small;
+    if (!is_hang(proof))
+        return true;
+    /* The short deadline took slowness for a hang. */
+    if (!holds_up(&t, &whole))
+        return false;
+    small = seam_shrink(prover->arena, schema, &whole, &t.replayer);
+    proof->conversation = small;
+    return true;
+}

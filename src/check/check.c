@@ -1,0 +1,103 @@
+#include "check/checks.h"
+
+#include "base/text.h"
+#include "model/judge.h"
+#include "model/print.h"
+
+/* One conversation can repeat one failure a million times. */
+enum { MOST_FAILURES = 16 };
+
+static const struct {
+    const char *name;
+    void (*run)(seam_inspection *inspection);
+} checks[] = {
+    {"crash", seam_check_crash},
+    {"hang", seam_check_hang},
+    {"memory", seam_check_memory},
+    {"protocol", seam_check_protocol},
+    {"result-schema", seam_check_result_schema},
+    {"contract", seam_check_contract},
+};
+
+uint64_t seam_failure_key(const seam_failure *failure)
+{
+    return seam_hash_bytes(seam_bytes_of(failure->cause),
+                           seam_hash_bytes(seam_bytes_of(failure->check), 0));
+}
+
+seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call *call,
+                                   const char *cause, const char *format, ...)
+{
+    seam_failures *failures = &inspection->failures;
+    seam_failure *failure = SEAM_NEW(inspection->arena, seam_failure);
+    failure->check = inspection->check;
+    failure->call = call;
+    failure->cause =
+        call ? seam_arena_printf(inspection->arena, "%s: %s", call->method->name, cause) : cause;
+    for (size_t i = 0; i < failures->count; i++)
+        if (seam_failure_key(&failures->items[i]) == seam_failure_key(failure))
+            return failure;
+    if (failures->count >= MOST_FAILURES)
+        return failure;
+    va_list args;
+    va_start(args, format);
+    failure->message = seam_arena_vprintf(inspection->arena, format, args);
+    va_end(args);
+    SEAM_PUSH(inspection->arena, failures->items, failures->count, *failure);
+    return &failures->items[failures->count - 1];
+}
+
+const char *seam_inspection_brief(seam_inspection *inspection, const seam_value *value)
+{
+    seam_buffer text = {0};
+    seam_print_brief(&text, value);
+    return seam_buffer_finish(&text, inspection->arena).data;
+}
+
+const char *seam_inspection_quote(seam_inspection *inspection, seam_bytes text)
+{
+    return seam_inspection_brief(inspection, seam_value_text(inspection->arena, text));
+}
+
+const char *seam_inspection_gist(seam_inspection *inspection, seam_bytes text)
+{
+    seam_buffer gist = {0};
+    seam_text_add_gist(&gist, text);
+    return seam_buffer_finish(&gist, inspection->arena).data;
+}
+
+bool seam_inspection_sent_raw(const seam_inspection *inspection, const seam_event *before)
+{
+    for (const seam_event *at = inspection->transcript->events; at < before; at++)
+        if (at->kind == SEAM_EVENT_STEP && at->step->kind == SEAM_STEP_RAW)
+            return true;
+    return false;
+}
+
+bool seam_inspection_provoked(seam_inspection *inspection, const seam_event *before)
+{
+    for (const seam_event *at = inspection->transcript->events; at < before; at++) {
+        const seam_call *call = at->call;
+        if (at->kind == SEAM_EVENT_CALL && !call->incoming &&
+            seam_judge(inspection->arena, call->method->params, call->args).validity != SEAM_VALID)
+            return true;
+        if (at->kind == SEAM_EVENT_REPLY && call->incoming &&
+            (call->outcome == SEAM_OUTCOME_ERROR ||
+             (call->result &&
+              seam_judge(inspection->arena, call->method->results, call->result).validity !=
+                  SEAM_VALID)))
+            return true;
+    }
+    return seam_inspection_sent_raw(inspection, before);
+}
+
+seam_failures seam_check(const seam_play *play)
+{
+    seam_inspection inspection = {
+        .play = play, .transcript = &play->transcript, .arena = play->transcript.arena};
+    for (size_t i = 0; i < SEAM_COUNT(checks) && !play->transcript.interrupted; i++) {
+        inspection.check = checks[i].name;
+        checks[i].run(&inspection);
+    }
+    return inspection.failures;
+}

@@ -1,0 +1,109 @@
+/* The checks that the target stays up, answers, and keeps to the protocol. */
+#include "check/checks.h"
+
+/* What led up to an event. */
+typedef struct {
+    const seam_call *call; /* the oldest that went unanswered, or else the last */
+    const char *when;      /* "during Shop.pay" */
+    bool unanswered;
+    bool at_exit;
+} lead_up;
+
+static lead_up lead_up_to(seam_inspection *inspection, const seam_event *event)
+{
+    const seam_transcript *transcript = inspection->transcript;
+    lead_up found = {.when = "before any call"};
+    const seam_event *last = NULL;
+    for (const seam_event *at = transcript->events; at < event; at++) {
+        found.at_exit |= at->kind == SEAM_EVENT_ASKED_TO_EXIT;
+        if (at->kind == SEAM_EVENT_CALL || at->kind == SEAM_EVENT_STEP)
+            last = at;
+        if (at->kind == SEAM_EVENT_CALL)
+            found.call = at->call;
+    }
+    for (const seam_event *at = event;
+         at < transcript->events + transcript->event_count && !found.unanswered; at++) {
+        if (at->kind != SEAM_EVENT_REPLY)
+            continue;
+        found.unanswered = at->call->outcome == SEAM_OUTCOME_DROPPED && !at->call->incoming;
+        found.call = found.unanswered ? at->call : found.call;
+    }
+    if (found.at_exit)
+        found.when = "when asked to exit";
+    else if (last && last->kind == SEAM_EVENT_STEP && last->step->kind == SEAM_STEP_RAW)
+        found.when = "after raw bytes";
+    else if (found.call)
+        found.when =
+            seam_arena_printf(inspection->arena, "%s %s", found.unanswered ? "during" : "after",
+                              found.call->method->name);
+    return found;
+}
+
+/* A failure with no place in the code is told from others by the method that it came with. */
+static seam_failure *fail_for_ending(seam_inspection *inspection, const seam_event *ended)
+{
+    const seam_ending *ending = &inspection->play->ending;
+    const lead_up before = lead_up_to(inspection, ended);
+    seam_failure *failure =
+        seam_inspection_fail(inspection, ending->located || before.at_exit ? NULL : before.call,
+                             ending->cause, "%s, %s", ending->summary, before.when);
+    failure->call = before.call;
+    failure->at_exit = before.at_exit;
+    return failure;
+}
+
+void seam_check_crash(seam_inspection *inspection)
+{
+    const seam_event *ended = seam_transcript_find(inspection->transcript, SEAM_EVENT_ENDED);
+    const seam_ending *ending = &inspection->play->ending;
+    if (!ended || (ending->kind != SEAM_ENDING_CRASH && ending->kind != SEAM_ENDING_EXIT))
+        return;
+    /* A server with one connection exits when that closes, and it may close it on a rude peer. */
+    if (ending->kind == SEAM_ENDING_EXIT && ending->status == 0 &&
+        seam_inspection_provoked(inspection, ended))
+        return;
+    fail_for_ending(inspection, ended);
+}
+
+void seam_check_memory(seam_inspection *inspection)
+{
+    const seam_event *ended = seam_transcript_find(inspection->transcript, SEAM_EVENT_ENDED);
+    const seam_ending_kind kind = inspection->play->ending.kind;
+    if (ended && (kind == SEAM_ENDING_LEAK || kind == SEAM_ENDING_MEMORY))
+        fail_for_ending(inspection, ended)->needs_own_proof = kind == SEAM_ENDING_MEMORY;
+}
+
+void seam_check_hang(seam_inspection *inspection)
+{
+    const seam_event *hang = seam_transcript_find(inspection->transcript, SEAM_EVENT_HANG);
+    if (!hang)
+        return;
+    const char *detail = hang->text.data;
+    if (hang->call)
+        seam_inspection_fail(inspection, hang->call, "", "%s got no answer in time%s%s",
+                             hang->call->method->name, *detail ? ": " : "", detail);
+    else
+        seam_inspection_fail(inspection, NULL, detail, "%s", detail);
+}
+
+void seam_check_protocol(seam_inspection *inspection)
+{
+    const seam_transcript *transcript = inspection->transcript;
+    for (size_t i = 0; i < transcript->event_count; i++) {
+        const seam_event *event = &transcript->events[i];
+        if (event->kind == SEAM_EVENT_VIOLATION && !seam_inspection_sent_raw(inspection, event)) {
+            seam_inspection_fail(inspection, NULL, seam_inspection_gist(inspection, event->text),
+                                 "%s", event->text.data)
+                ->call = event->call;
+        } else if (event->kind == SEAM_EVENT_CLOSED &&
+                   !seam_transcript_find(transcript, SEAM_EVENT_ENDED)) {
+            /* A target may hang up once it has answered, as after a logout. */
+            const lead_up before = lead_up_to(inspection, event);
+            if (before.unanswered && !seam_inspection_provoked(inspection, event))
+                seam_inspection_fail(
+                    inspection, before.call, "closed", "the target closed the connection %s%s%s",
+                    before.when, event->text.size ? ": " : "",
+                    event->text.size ? seam_inspection_quote(inspection, event->text) : "");
+        }
+    }
+}

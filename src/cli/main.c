@@ -1,0 +1,99 @@
+#include "cli/invocation.h"
+
+#include "target/flags.h"
+
+#include <errno.h>
+
+static volatile sig_atomic_t interrupted;
+
+static int command_flags(seam_invocation *invocation, seam_error *err)
+{
+    const char *const *operands = invocation->operands.items;
+    const char *flags = seam_target_flags(&invocation->arena, operands[0], operands[1], err);
+    return flags && puts(flags) >= 0 ? SEAM_EXIT_CLEAN : SEAM_EXIT_TROUBLE;
+}
+
+const seam_command seam_commands[] = {
+    {"run", "[options] -- COMMAND...", "search for failures",
+     "seam run --capnp calc.capnp --root Calculator -- ./server {socket}", SEAM_FOR_RUN, 0, 0,
+     seam_command_run},
+    {"replay", "[options] PATH... -- COMMAND...",
+     "run saved conversations (files or folders) through every check",
+     "seam replay --capnp calc.capnp --root Calculator seam-out/findings -- ./server {socket}",
+     SEAM_FOR_REPLAY, 1, SIZE_MAX, seam_command_replay},
+    {"shrink", "[options] FILE -- COMMAND...",
+     "make one failing conversation smaller, and print it",
+     "seam shrink --capnp calc.capnp --root Calculator big.seam -- ./server {socket} > small.seam",
+     SEAM_FOR_SHRINK, 1, 1, seam_command_shrink},
+    {"list", "[options]", "the methods that Seam would call, those that it would skip, and why",
+     "seam list --capnp calc.capnp --root Calculator", SEAM_FOR_LIST, 0, 0, seam_command_list},
+    {"flags", "compile|link clang|gcc|rust", "print the flags that build a target with coverage",
+     "clang++ $(seam flags compile clang) server.cpp $(seam flags link clang)", 0, 2, 2,
+     command_flags},
+    {0},
+};
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+/* The first signal stops Seam cleanly; a second of the same kind stops it at once. */
+static void catch_signals(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
+}
+
+static int carry_out(seam_invocation *invocation, char *const *argv, seam_error *err)
+{
+    const char *name = argv[1];
+    const bool asks_help =
+        strcmp(name, "help") == 0 || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    if (strcmp(name, "--version") == 0)
+        return puts("seam " SEAM_VERSION) < 0 ? SEAM_EXIT_TROUBLE : SEAM_EXIT_CLEAN;
+    for (const seam_command *command = seam_commands; command->name; command++)
+        if (strcmp(asks_help && argv[2] ? argv[2] : name, command->name) == 0)
+            invocation->command = command;
+    if (!asks_help && !invocation->command) {
+        seam_error_set(err, "there is no command '%s'; see 'seam --help'", name);
+        return SEAM_EXIT_TROUBLE;
+    }
+    if (!asks_help && !seam_invocation_parse(invocation, argv[0], argv + 2, err))
+        return SEAM_EXIT_TROUBLE;
+    if (asks_help || invocation->wants_help) {
+        seam_print_help(invocation->command);
+        return SEAM_EXIT_CLEAN;
+    }
+    if (invocation->settings.json)
+        invocation->terminal = seam_terminal_open(stderr, stderr);
+    catch_signals();
+    if (invocation->command->options &&
+        !seam_rig_load(&invocation->rig, &invocation->settings, &interrupted, err))
+        return SEAM_EXIT_TROUBLE;
+    return invocation->command->run(invocation, err);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        seam_print_help(NULL);
+        return SEAM_EXIT_TROUBLE;
+    }
+    seam_invocation invocation = {.settings = seam_settings_default(),
+                                  .terminal = seam_terminal_open(stdout, stderr)};
+    seam_error err = {"cannot write to stdout"};
+    int status = carry_out(&invocation, argv, &err);
+    seam_rig_close(&invocation.rig);
+    if (status != SEAM_EXIT_TROUBLE && (fflush(stdout) != 0 || ferror(stdout))) {
+        seam_error_set(&err, "cannot write to stdout: %s", strerror(errno));
+        status = SEAM_EXIT_TROUBLE;
+    }
+    if (status == SEAM_EXIT_TROUBLE)
+        seam_terminal_note(&invocation.terminal, "seam: %s", err.message);
+    seam_arena_free(&invocation.arena);
+    return status;
+}

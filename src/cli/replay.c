@@ -1,0 +1,176 @@
+/* `seam replay` and `seam shrink`: the commands that start from saved conversations. */
+#include "cli/invocation.h"
+
+#include "os/clock.h"
+#include "os/files.h"
+#include "report/trace.h"
+#include "target/core.h"
+
+#include <inttypes.h>
+
+/* A folder of findings holds these beside each conversation. */
+static bool is_conversation(const char *path)
+{
+    const char *name = strrchr(path, '/') + 1, *extension = strrchr(name, '.');
+    return !extension || strcmp(extension, ".seam") == 0;
+}
+
+static bool gather(seam_arena *arena, const char *operand, seam_paths *paths, seam_error *err)
+{
+    if (!seam_path_is_folder(operand)) {
+        SEAM_PUSH(arena, paths->items, paths->count, operand);
+        return true;
+    }
+    seam_paths files = {0};
+    const size_t before = paths->count;
+    if (!seam_folder_list(arena, operand, &files, err))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        if (is_conversation(files.items[i]))
+            SEAM_PUSH(arena, paths->items, paths->count, files.items[i]);
+    return paths->count > before || SEAM_FAIL(err, "%s holds no conversation (*.seam)", operand);
+}
+
+static void narrate(seam_invocation *invocation, const char *path,
+                    const seam_transcript *transcript)
+{
+    seam_buffer line = {0};
+    const seam_step *last_skipped = NULL;
+    if (invocation->settings.trace)
+        seam_terminal_result(&invocation->terminal, "%s:", path);
+    for (size_t i = 0; i < transcript->event_count; i++, line.size = 0) {
+        const seam_event *event = &transcript->events[i];
+        if (event->kind == SEAM_EVENT_SKIP && event->step != last_skipped)
+            seam_terminal_result(&invocation->terminal, "%s:%" PRIu32 ": skipped: %s", path,
+                                 event->step->line, event->text.data);
+        else if (event->kind != SEAM_EVENT_SKIP && invocation->settings.trace)
+            seam_report_event(&line, event);
+        if (line.size > 0)
+            seam_terminal_result(&invocation->terminal, "  %s", seam_buffer_text(&line));
+        last_skipped = event->kind == SEAM_EVENT_SKIP ? event->step : last_skipped;
+    }
+    seam_buffer_free(&line);
+}
+
+/* Reads a file and plays it from a fresh start. */
+static bool replay(seam_invocation *invocation, seam_arena *arena, const char *path,
+                   seam_conversation *conversation, seam_result *result, seam_error *err)
+{
+    seam_rig *rig = &invocation->rig;
+    seam_executor_stop(&rig->executor);
+    return seam_rig_read_conversation(rig, arena, path, conversation, err) &&
+           seam_rig_play(rig, arena, conversation, seam_rig_replay_options(rig), result, err) &&
+           (!*rig->interrupted || SEAM_FAIL(err, "interrupted"));
+}
+
+static bool replay_one(seam_invocation *invocation, const char *path, seam_summary *summary,
+                       size_t *failed, seam_error *err)
+{
+    seam_arena arena = {0};
+    seam_conversation conversation;
+    seam_result result;
+    const bool played = replay(invocation, &arena, path, &conversation, &result, err);
+    if (played) {
+        seam_summary_count(summary, &result.play.transcript);
+        narrate(invocation, path, &result.play.transcript);
+        *failed += result.failures.count > 0;
+    }
+    for (size_t i = 0; played && i < result.failures.count; i++) {
+        seam_prover prover = {.rig = &invocation->rig, .arena = &arena};
+        const seam_proof proof =
+            seam_proof_of(&prover, &conversation, &result, &result.failures.items[i]);
+        seam_finding *finding = seam_finding_of(&summary->arena, invocation->rig.schema, &proof,
+                                                path, invocation->replay);
+        SEAM_PUSH(&summary->arena, summary->findings, summary->finding_count, finding);
+        seam_finding shown = *finding;
+        shown.message = seam_arena_printf(&arena, "%s\n  in %s", finding->message, path);
+        shown.conversation = shown.replay = NULL;
+        seam_terminal_finding(&invocation->terminal, &shown);
+    }
+    seam_arena_free(&arena);
+    return played;
+}
+
+/* A broken file is reported before any time is spent on the others. */
+static bool read_all(seam_invocation *invocation, seam_paths *paths, seam_error *err)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < invocation->operands.count; i++)
+        ok = gather(&invocation->arena, invocation->operands.items[i], paths, err);
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        seam_arena arena = {0};
+        ok = seam_rig_read_conversation(&invocation->rig, &arena, paths->items[i],
+                                        &(seam_conversation){0}, err);
+        seam_arena_free(&arena);
+    }
+    return ok;
+}
+
+int seam_command_replay(seam_invocation *invocation, seam_error *err)
+{
+    seam_paths paths = {0};
+    seam_share_core();
+    if (!read_all(invocation, &paths, err) || !seam_rig_attach(&invocation->rig, err))
+        return SEAM_EXIT_TROUBLE;
+    seam_summary summary;
+    seam_summary_init(&summary, invocation->rig.schema);
+    const int64_t began = seam_clock_now();
+    size_t failed = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = replay_one(invocation, paths.items[i], &summary, &failed, err);
+    summary.seconds = (double)(seam_clock_now() - began) / 1e6;
+    for (size_t i = 0; i < summary.method_count; i++)
+        summary.methods[i].in_scope =
+            summary.methods[i].calls > 0 && !summary.methods[i].method->off_schema;
+    if (ok) {
+        seam_terminal_result(&invocation->terminal, "seam: replayed %zu conversation%s, %zu failed",
+                             paths.count, seam_plural(paths.count), failed);
+        seam_invocation_print_summary(invocation, &summary);
+    }
+    seam_arena_free(&summary.arena);
+    return !ok ? SEAM_EXIT_TROUBLE : failed ? SEAM_EXIT_FINDINGS : SEAM_EXIT_CLEAN;
+}
+
+static void print_shrunk(seam_invocation *invocation, const seam_proof *proof, const char *path,
+                         size_t steps_before)
+{
+    seam_summary summary;
+    seam_summary_init(&summary, invocation->rig.schema);
+    seam_finding *finding =
+        seam_finding_of(&summary.arena, invocation->rig.schema, proof, path, invocation->replay);
+    SEAM_PUSH(&summary.arena, summary.findings, summary.finding_count, finding);
+    seam_terminal_note(&invocation->terminal, "%s: %s\nseam: shrunk from %zu step%s to %zu",
+                       finding->check, finding->message, steps_before, seam_plural(steps_before),
+                       finding->steps);
+    if (!invocation->settings.json)
+        fputs(finding->conversation, stdout);
+    seam_invocation_print_summary(invocation, &summary);
+    seam_arena_free(&summary.arena);
+}
+
+int seam_command_shrink(seam_invocation *invocation, seam_error *err)
+{
+    const char *path = invocation->operands.items[0];
+    const uint64_t time = invocation->settings.time.value;
+    seam_conversation conversation;
+    seam_result result;
+    seam_share_core();
+    if (!seam_rig_attach(&invocation->rig, err) ||
+        !replay(invocation, &invocation->arena, path, &conversation, &result, err))
+        return SEAM_EXIT_TROUBLE;
+    seam_prover prover = {.rig = &invocation->rig,
+                          .arena = &invocation->arena,
+                          .err = err,
+                          .deadline = time ? seam_clock_now() + (int64_t)time : INT64_MAX};
+    if (result.failures.count == 0) {
+        seam_error_set(err, "%s does not fail, so there is nothing to shrink", path);
+        return SEAM_EXIT_TROUBLE;
+    }
+    seam_proof proof = seam_proof_of(&prover, &conversation, &result, &result.failures.items[0]);
+    seam_proof_shrink(&prover, &proof);
+    if (prover.broken)
+        return SEAM_EXIT_TROUBLE;
+    print_shrunk(invocation, &proof, path, conversation.count);
+    return SEAM_EXIT_FINDINGS;
+}

@@ -1,0 +1,51 @@
+/* A rig: the schema, the driver and the target that some settings describe, put together. */
+#ifndef SEAM_CONFIG_RIG_H
+#define SEAM_CONFIG_RIG_H
+
+#include "check/check.h"
+#include "config/settings.h"
+#include "search/draft.h"
+
+#include <signal.h>
+
+typedef struct seam_protocol seam_protocol;
+
+typedef struct {
+    seam_arena arena;
+    const seam_settings *settings;
+    const volatile sig_atomic_t *interrupted;
+    const seam_protocol *protocol;
+    seam_schema *schema;
+    seam_dictionary dictionary;
+    seam_executor executor;
+} seam_rig;
+
+/* Loads the schema and applies the settings to it. Borrows the settings. Close it even on failure.
+ */
+bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
+                   const volatile sig_atomic_t *interrupted, seam_error *err);
+
+/* Makes the executor ready for the command. Starts nothing. */
+bool seam_rig_attach(seam_rig *rig, seam_error *err);
+void seam_rig_close(seam_rig *rig);
+
+seam_manners seam_rig_manners(const seam_rig *rig);
+
+bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const char *path,
+                                seam_conversation *conversation, seam_error *err);
+
+/* A play and what the checks made of it. */
+typedef struct {
+    seam_play play;
+    seam_failures failures;
+} seam_result;
+
+/* False if Seam could not do the job, such as when the target will not start. */
+bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *conversation,
+                   seam_play_options options, seam_result *result, seam_error *err);
+
+/* The options of `seam replay`. A finding is a conversation that fails with these, from a fresh
+ * start. */
+seam_play_options seam_rig_replay_options(const seam_rig *rig);
+
+#endif

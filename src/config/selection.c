@@ -1,0 +1,61 @@
+#include "config/selection.h"
+
+#include "search/catalog.h"
+
+#include <fnmatch.h>
+
+bool seam_method_matches(const seam_method *method, const char *glob)
+{
+    return fnmatch(glob, method->name, 0) == 0 || fnmatch(glob, method->short_name, 0) == 0 ||
+           strcmp(glob, method->name) == 0;
+}
+
+static bool matches_any(const seam_method *method, const seam_words *globs)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (seam_method_matches(method, globs->items[i]))
+            return true;
+    return false;
+}
+
+static bool check_globs(const seam_schema *schema, const seam_words *globs, const char *flag,
+                        seam_error *err)
+{
+    for (size_t i = 0; i < globs->count; i++) {
+        bool matched = false;
+        for (size_t k = 0; k < schema->method_count && !matched; k++)
+            matched = seam_method_matches(schema->methods[k], globs->items[i]);
+        if (!matched)
+            return SEAM_FAIL(err, "%s '%s' matches no method; 'seam list' shows them all", flag,
+                             globs->items[i]);
+    }
+    return true;
+}
+
+static void keep_included(seam_schema *schema, const seam_words *globs)
+{
+    seam_catalog catalog;
+    seam_catalog_init(&catalog, schema, false);
+    bool *needed = seam_arena_alloc(&catalog.arena, schema->method_count, sizeof *needed);
+    for (size_t i = 0; i < catalog.callable_count; i++)
+        if (matches_any(catalog.callable[i], globs))
+            for (const seam_method *on = catalog.callable[i]; on; on = catalog.facts[on->index].via)
+                needed[on->index] = true;
+    for (size_t i = 0; i < catalog.callable_count; i++)
+        if (!needed[catalog.callable[i]->index])
+            schema->methods[catalog.callable[i]->index]->skipped = "not included";
+    seam_catalog_free(&catalog);
+}
+
+bool seam_select_methods(seam_schema *schema, const seam_settings *settings, seam_error *err)
+{
+    if (!check_globs(schema, &settings->include, "--include", err) ||
+        !check_globs(schema, &settings->exclude, "--exclude", err))
+        return false;
+    for (size_t i = 0; i < schema->method_count; i++)
+        if (matches_any(schema->methods[i], &settings->exclude))
+            schema->methods[i]->skipped = "excluded";
+    if (settings->include.count > 0)
+        keep_included(schema, &settings->include);
+    return true;
+}

@@ -1,0 +1,131 @@
+#include "config/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define AT(member) offsetof(seam_settings, member)
+
+const seam_option seam_options[] = {
+    {"--capnp", "FILE", SEAM_OPTION_PATH, AT(capnp), SEAM_FOR_ALL, true,
+     "the target speaks Cap'n Proto RPC, with this schema"},
+    {"--root", "NAME", SEAM_OPTION_TEXT, AT(root), SEAM_FOR_ALL, true, "its bootstrap interface"},
+    {"-I", "DIR", SEAM_OPTION_PATHS, AT(import_paths), SEAM_FOR_ALL, true,
+     "where to look for the schema's imports"},
+    {"--include", "GLOB", SEAM_OPTION_TEXTS, AT(include), SEAM_FOR_ALL, false,
+     "call only these methods, and those that lead to them"},
+    {"--exclude", "GLOB", SEAM_OPTION_TEXTS, AT(exclude), SEAM_FOR_ALL, false,
+     "never call these methods"},
+    {"--valid-only", NULL, SEAM_OPTION_SWITCH, AT(valid_only), SEAM_FOR_ALL, false,
+     "send only what a well-behaved peer would"},
+    {"--dict", "FILE", SEAM_OPTION_PATHS, AT(dictionaries), SEAM_FOR_ALL, false,
+     "words to try, in AFL's dictionary format"},
+    {"--time", "TIME", SEAM_OPTION_TIME, AT(time), SEAM_FOR_RUN | SEAM_FOR_SHRINK, false,
+     "stop after this long (60s; 0 is never)"},
+    {"--runs", "N", SEAM_OPTION_COUNT, AT(runs), SEAM_FOR_RUN, false, "stop after N conversations"},
+    {"--first", NULL, SEAM_OPTION_SWITCH, AT(first), SEAM_FOR_RUN, false,
+     "stop at the first finding"},
+    {"--seed", "N", SEAM_OPTION_COUNT, AT(seed), SEAM_FOR_ALL, false,
+     "repeat a run's choices (random, and printed)"},
+    {"--out", "DIR", SEAM_OPTION_PATH, AT(out), SEAM_FOR_ALL, false,
+     "where the corpus and findings go (seam-out)"},
+    {"--timeout", "TIME", SEAM_OPTION_TIME, AT(timeout), SEAM_FOR_ALL, true,
+     "a call's deadline (2s)"},
+    {"--start-timeout", "TIME", SEAM_OPTION_TIME, AT(start_timeout), SEAM_FOR_ALL, true,
+     "the deadline for starting (60s)"},
+    {"--max-rss", "SIZE", SEAM_OPTION_SIZE, AT(max_rss), SEAM_FOR_ALL, true,
+     "the target's memory limit (2G; 0 is none)"},
+    {"--trace", NULL, SEAM_OPTION_SWITCH, AT(trace), SEAM_FOR_REPLAY, false,
+     "print every request, callback and reply"},
+    {"--json", NULL, SEAM_OPTION_SWITCH, AT(json), SEAM_FOR_ALL, false,
+     "print the result as JSON on stdout"},
+    {0},
+};
+
+seam_settings seam_settings_default(void)
+{
+    return (seam_settings){
+        .time = {.value = 60000000},
+        .out = "seam-out",
+        .timeout = {.value = 2000000},
+        .start_timeout = {.value = 60000000},
+        .max_rss = {.value = (uint64_t)2 << 30},
+    };
+}
+
+typedef struct {
+    const char *suffix;
+    double scale;
+} unit;
+
+static const unit time_units[] = {{"", 1e6},    {"ms", 1e3},  {"s", 1e6},     {"m", 6e7},
+                                  {"min", 6e7}, {"h", 3.6e9}, {"d", 8.64e10}, {NULL, 0}};
+static const unit size_units[] = {{"K", 0x1p10},   {"KB", 0x1p10},  {"KiB", 0x1p10}, {"M", 0x1p20},
+                                  {"MB", 0x1p20},  {"MiB", 0x1p20}, {"G", 0x1p30},   {"GB", 0x1p30},
+                                  {"GiB", 0x1p30}, {"B", 1},        {NULL, 0}};
+
+static bool read_amount(const char *text, const unit *units, uint64_t *amount)
+{
+    char *rest;
+    const double number = isdigit((uint8_t)*text) || *text == '.' ? strtod(text, &rest) : -1;
+    if (number < 0 || rest == text)
+        return false;
+    rest += *rest == ' ';
+    *amount = 0;
+    for (; units->suffix; units++) {
+        if (strcasecmp(rest, units->suffix) == 0 && number * units->scale < 0x1p58) {
+            *amount = (uint64_t)(number * units->scale + 0.5);
+            return true;
+        }
+    }
+    return number == 0 && *rest == '\0';
+}
+
+static bool read_number(const seam_option *option, const char *text, uint64_t *number,
+                        seam_error *err)
+{
+    if (option->kind == SEAM_OPTION_TIME)
+        return read_amount(text, time_units, number) ||
+               SEAM_FAIL(err, "'%s' is no time; write it like 500ms, 60s, 10m or 8h", text);
+    if (option->kind == SEAM_OPTION_SIZE)
+        return read_amount(text, size_units, number) ||
+               SEAM_FAIL(err, "'%s' is no size; write it with a unit, like 512M or 2G", text);
+    char *rest;
+    errno = 0;
+    *number = strtoull(text, &rest, 10);
+    return (isdigit((uint8_t)*text) && *rest == '\0' && errno == 0) ||
+           SEAM_FAIL(err, "'%s' is no whole number from 0 to 2^64-1", text);
+}
+
+bool seam_settings_set(seam_arena *arena, seam_settings *settings, const seam_option *option,
+                       const char *text, seam_error *err)
+{
+    void *slot = (char *)settings + option->offset;
+    seam_words *words = slot;
+    seam_optional *number = slot;
+    if (text && !*text)
+        return SEAM_FAIL(err, "its value is empty");
+    switch (option->kind) {
+    case SEAM_OPTION_SWITCH:
+        *(bool *)slot = true;
+        return true;
+    case SEAM_OPTION_TEXT:
+    case SEAM_OPTION_PATH:
+        *(const char **)slot = text;
+        return true;
+    case SEAM_OPTION_TEXTS:
+    case SEAM_OPTION_PATHS:
+        SEAM_PUSH(arena, words->items, words->count, text);
+        return true;
+    case SEAM_OPTION_COUNT:
+    case SEAM_OPTION_TIME:
+    case SEAM_OPTION_SIZE:
+        break;
+    }
+    number->given = true;
+    if (!text || !read_number(option, text, &number->value, err))
+        return false;
+    const bool is_deadline = number == &settings->timeout || number == &settings->start_timeout;
+    return number->value > 0 || !is_deadline || SEAM_FAIL(err, "a deadline cannot be 0");
+}

@@ -1,0 +1,99 @@
+/* Starting the target. A process can be running long before it reads its input, so a start ends
+ * only when the target has answered the driver's greeting. */
+#include "exec/player.h"
+
+#include "model/print.h"
+
+enum { LOG_SHOWN = 2000 };
+
+void seam_executor_open(seam_executor *executor)
+{
+    executor->connected = true;
+    executor->in.size = executor->out.size = 0;
+    executor->driver->out = &executor->out;
+    executor->driver->open(executor->driver);
+}
+
+static const seam_event *breach_in(const seam_transcript *transcript)
+{
+    const seam_event *breach = seam_transcript_find(transcript, SEAM_EVENT_VIOLATION);
+    return breach ? breach : seam_transcript_find(transcript, SEAM_EVENT_CLOSED);
+}
+
+static seam_link_status greet(seam_executor *executor, const seam_transcript *transcript)
+{
+    seam_driver *driver = executor->driver;
+    seam_link_status status = SEAM_LINK_READY;
+    int64_t budget = executor->start_timeout;
+    driver->begin(driver);
+    while (status == SEAM_LINK_READY && !breach_in(transcript) && !driver->is_greeted(driver)) {
+        status = budget > 0 ? executor->target->exchange(executor->target, &executor->out,
+                                                         &executor->in, &budget, false)
+                            : SEAM_LINK_TIMEOUT;
+        if (status == SEAM_LINK_READY)
+            seam_buffer_consume(&executor->in,
+                                driver->receive(driver, seam_buffer_bytes(&executor->in)));
+    }
+    return status;
+}
+
+static void explain(seam_executor *executor, const seam_transcript *transcript,
+                    seam_link_status status, seam_error *err)
+{
+    const seam_event *breach = breach_in(transcript);
+    const seam_ending ending = executor->target->ending(executor->target, transcript->arena);
+    seam_buffer text = {0};
+    if (status == SEAM_LINK_INTERRUPTED)
+        seam_buffer_add_text(&text, "interrupted while the target was starting");
+    else if (status == SEAM_LINK_ENDED)
+        seam_buffer_printf(&text, "the target ended at its start: %s", ending.summary);
+    else if (breach)
+        seam_buffer_printf(&text, "the target's first message is wrong: %s", breach->text.data);
+    else if (status == SEAM_LINK_CLOSED)
+        seam_buffer_add_text(&text, "the target closed the connection without a word");
+    else
+        seam_buffer_printf(
+            &text,
+            "the target did not answer within %gs (--start-timeout). With no {socket}, {fd} or "
+            "{port} in its command, Seam talks over stdin and stdout",
+            (double)executor->start_timeout / 1e6);
+    if (executor->in.size > 0) {
+        seam_buffer_add_text(&text, "\nit sent: ");
+        seam_print_brief(&text,
+                         seam_value_text(transcript->arena, seam_buffer_bytes(&executor->in)));
+    }
+    seam_bytes log = ending.report.size ? ending.report : ending.log;
+    if (!ending.report.size && log.size > LOG_SHOWN)
+        log = seam_bytes_slice(log, log.size - LOG_SHOWN, log.size);
+    while (log.size > 0 && log.data[log.size - 1] == '\n')
+        log.size--;
+    if (log.size > 0)
+        seam_buffer_printf(&text, "\nits stderr:\n%.*s", (int)log.size, log.data);
+    seam_error_set(err, "%s", seam_buffer_text(&text));
+    seam_buffer_free(&text);
+}
+
+bool seam_executor_start(seam_executor *executor, seam_error *err)
+{
+    seam_target *target = executor->target;
+    if (executor->running)
+        return true;
+    if (!target->start(target, err))
+        return false;
+    seam_arena arena = {0};
+    seam_transcript transcript = {.arena = &arena};
+    executor->driver->transcript = &transcript;
+    seam_executor_open(executor);
+    const seam_link_status status = greet(executor, &transcript);
+    executor->running = status == SEAM_LINK_READY && !breach_in(&transcript);
+    if (executor->running) {
+        executor->driver->end(executor->driver);
+        target->take_features(target);
+    } else {
+        explain(executor, &transcript, status, err);
+        seam_executor_stop(executor);
+    }
+    executor->driver->transcript = NULL;
+    seam_arena_free(&arena);
+    return executor->running;
+}

@@ -1,0 +1,23 @@
+/* summary.json and finding.json (docs/results.md). */
+#ifndef SEAM_REPORT_JSON_H
+#define SEAM_REPORT_JSON_H
+
+#include "report/summary.h"
+
+void seam_report_summary_json(seam_buffer *out, const seam_summary *summary);
+void seam_report_finding_json(seam_buffer *out, const seam_finding *finding);
+
+/* A record that is being filled in, for these and other JSON output. */
+typedef struct {
+    seam_arena *arena;
+    const seam_value *record;
+} seam_json_object;
+
+seam_json_object seam_json_object_new(seam_arena *arena);
+void seam_json_put(seam_json_object *object, const char *name, const seam_value *value);
+void seam_json_put_count(seam_json_object *object, const char *name, uint64_t count);
+
+/* Bytes that are not UTF-8 are spelled out, so the result is always JSON. NULL is null. */
+void seam_json_put_text(seam_json_object *object, const char *name, const char *text);
+
+#endif

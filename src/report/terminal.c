@@ -1,0 +1,147 @@
+#include "report/terminal.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { MOST_LINES_SHOWN = 40, LONGEST_LINE_SHOWN = 400, MOST_NAMES_SHOWN = 20 };
+
+const char *seam_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+seam_terminal seam_terminal_open(FILE *results, FILE *progress)
+{
+    const char *kind = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    const bool capable = kind && strcmp(kind, "dumb") != 0;
+    const bool live = capable && isatty(fileno(progress));
+    return (seam_terminal){
+        .results = results,
+        .progress = progress,
+        .live = live,
+        .coloured = capable && isatty(fileno(results)) && !(no_colour && *no_colour),
+        .next_status = live ? 0 : 5,
+    };
+}
+
+static void clear_status(seam_terminal *terminal)
+{
+    if (terminal->status_shown)
+        fputs("\r\033[K", terminal->progress);
+    fflush(terminal->progress);
+    terminal->status_shown = false;
+}
+
+static void write_line(seam_terminal *terminal, FILE *stream, const char *format, va_list args)
+    SEAM_PRINTF(3, 0);
+
+static void write_line(seam_terminal *terminal, FILE *stream, const char *format, va_list args)
+{
+    seam_arena arena = {0};
+    seam_buffer line = {0};
+    seam_text_add_visible(&line, seam_bytes_of(seam_arena_vprintf(&arena, format, args)));
+    clear_status(terminal);
+    fprintf(stream, "%s\n", seam_buffer_text(&line));
+    fflush(stream);
+    seam_buffer_free(&line);
+    seam_arena_free(&arena);
+}
+
+void seam_terminal_note(seam_terminal *terminal, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    write_line(terminal, terminal->progress, format, args);
+    va_end(args);
+}
+
+void seam_terminal_result(seam_terminal *terminal, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    write_line(terminal, terminal->results, format, args);
+    va_end(args);
+}
+
+void seam_terminal_status(seam_terminal *terminal, const seam_summary *summary,
+                          const char *activity)
+{
+    const double seconds = summary->seconds;
+    if (seconds < terminal->next_status)
+        return;
+    terminal->next_status = seconds + (terminal->live ? 0.2 : SEAM_MIN(SEAM_MAX(seconds, 5), 300));
+    char line[200];
+    snprintf(line, sizeof line,
+             "%.0fs  %" PRIu64 " calls (%.0f/s)  %zu edges  %zu/%zu methods ok  %zu finding%s%s%s",
+             seconds, summary->calls, seconds > 0 ? (double)summary->calls / seconds : 0,
+             summary->edges, seam_summary_succeeded(summary), seam_summary_in_scope(summary),
+             summary->finding_count, seam_plural(summary->finding_count), activity ? "  " : "",
+             activity ? activity : "");
+    if (!terminal->live) {
+        seam_terminal_note(terminal, "seam: %s", line);
+        return;
+    }
+    /* A line that wraps cannot be redrawn. */
+    struct winsize size = {0};
+    ioctl(fileno(terminal->progress), TIOCGWINSZ, &size);
+    fprintf(terminal->progress, "\r\033[K%.*s", size.ws_col > 1 ? size.ws_col - 1 : 79, line);
+    fflush(terminal->progress);
+    terminal->status_shown = true;
+}
+
+static void show_indented(seam_terminal *terminal, seam_bytes text)
+{
+    for (int shown = 0; text.size > 0; shown++) {
+        const seam_bytes line = seam_bytes_take_line(&text);
+        if (shown == MOST_LINES_SHOWN) {
+            seam_terminal_result(terminal, "    ...");
+            break;
+        }
+        seam_terminal_result(terminal, "%s%.*s%s", line.size ? "    " : "",
+                             (int)SEAM_MIN(line.size, (size_t)LONGEST_LINE_SHOWN), line.data,
+                             line.size > LONGEST_LINE_SHOWN ? "..." : "");
+    }
+    seam_terminal_result(terminal, "%s", "");
+}
+
+void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding)
+{
+    seam_terminal_result(terminal, "%s", "");
+    fprintf(terminal->results, terminal->coloured ? "\033[1;31m%s\033[0m" : "%s", finding->check);
+    seam_terminal_result(terminal, "%s: %s\n", finding->flaky ? " (flaky)" : "", finding->message);
+    if (finding->conversation) {
+        seam_bytes steps = seam_bytes_of(finding->conversation);
+        seam_bytes_take_line(&steps);
+        show_indented(terminal, steps.size ? steps : seam_bytes_of("(no steps)"));
+    }
+    if (finding->report.size > 0)
+        show_indented(terminal, finding->report);
+    if (finding->replay)
+        seam_terminal_result(terminal, "  replay: %s\n", finding->replay);
+}
+
+void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summary)
+{
+    seam_buffer never = {0};
+    size_t named = 0;
+    for (size_t i = 0; i < summary->method_count; i++) {
+        const seam_method_tally *tally = &summary->methods[i];
+        if (tally->in_scope && tally->accepted == 0 && named++ < MOST_NAMES_SHOWN)
+            seam_buffer_printf(&never, "%s%s", named == 1 ? "; never: " : ", ",
+                               tally->method->name);
+    }
+    if (named > MOST_NAMES_SHOWN)
+        seam_buffer_printf(&never, " and %zu more in summary.json", named - MOST_NAMES_SHOWN);
+    seam_terminal_result(terminal,
+                         "seam: %zu finding%s in %.1fs, %" PRIu64 " conversations, %" PRIu64
+                         " calls, %zu edges; %zu of %zu methods succeeded%s",
+                         summary->finding_count, seam_plural(summary->finding_count),
+                         summary->seconds, summary->conversations, summary->calls, summary->edges,
+                         seam_summary_succeeded(summary), seam_summary_in_scope(summary),
+                         seam_buffer_text(&never));
+    seam_buffer_free(&never);
+}

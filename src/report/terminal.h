@@ -1,0 +1,35 @@
+/* What people read while Seam works. Whatever text goes through here is made safe for a terminal.
+ */
+#ifndef SEAM_REPORT_TERMINAL_H
+#define SEAM_REPORT_TERMINAL_H
+
+#include "report/summary.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *results;  /* findings and the last line */
+    FILE *progress; /* everything else */
+    bool live;      /* `progress` is a terminal, with a status line that is redrawn */
+    bool coloured;
+    bool status_shown;
+    double next_status;
+} seam_terminal;
+
+seam_terminal seam_terminal_open(FILE *results, FILE *progress);
+
+/* Each writes whole lines. */
+void seam_terminal_note(seam_terminal *terminal, const char *format, ...) SEAM_PRINTF(2, 3);
+void seam_terminal_result(seam_terminal *terminal, const char *format, ...) SEAM_PRINTF(2, 3);
+
+/* Cheap to call often: it draws a few times a second on a terminal, and ever more rarely in a log.
+ * `activity` is what Seam is doing, if not searching. */
+void seam_terminal_status(seam_terminal *terminal, const seam_summary *summary,
+                          const char *activity);
+void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding);
+void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summary);
+
+/* "s" unless there is exactly one. */
+const char *seam_plural(uint64_t count);
+
+#endif

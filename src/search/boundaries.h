@@ -1,0 +1,30 @@
+/* Boundary values: those at the edges that a shape states, and at the edges that programs have
+ * without stating them. */
+#ifndef SEAM_SEARCH_BOUNDARIES_H
+#define SEAM_SEARCH_BOUNDARIES_H
+
+#include "search/draft.h"
+
+typedef struct {
+    const seam_value **items;
+    size_t count;
+} seam_values;
+
+/* Every one of them fits the shape; with `valid_only` manners, they keep within its limits. The
+ * draft supplies the items of lists and records. */
+seam_values seam_boundaries(seam_draft *draft, const seam_shape *shape, const seam_method *method,
+                            seam_bytes name);
+
+/* One at random, more cheaply. These are not held to any shape's limits. */
+seam_int seam_boundary_integer(seam_rng *rng, const seam_shape *shape);
+uint32_t seam_boundary_length(seam_rng *rng, const seam_shape *shape);
+seam_bytes seam_boundary_text(seam_rng *rng);
+const seam_value *seam_boundary_real(seam_arena *arena, seam_rng *rng, const seam_shape *shape);
+
+/* A layer for a nest, if the shape can hold itself; else NULL. */
+const seam_value *seam_recursion_layer(seam_arena *arena, const seam_shape *shape);
+
+/* Whether the draft's manners allow this value, judging by its outermost level. */
+bool seam_draft_allows(const seam_draft *draft, const seam_shape *shape, const seam_value *value);
+
+#endif

@@ -1,0 +1,163 @@
+#include "search/catalog.h"
+
+#include "search/names.h"
+
+enum { DEEPEST_OUTPUT = 6, MOST_OUTPUTS = 64, MOST_VISITS = 2000 };
+
+/* Breadth first, so that the limits cut off the deepest parts. Handles are never cut off. */
+static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
+                               const seam_shape *whole)
+{
+    seam_arena scratch = {0};
+    seam_outputs queue = {0}, outputs = {0};
+    const uint64_t context = seam_name_words(seam_bytes_of(method->name));
+    SEAM_PUSH(&scratch, queue.items, queue.count,
+              (seam_output){.method = method, .shape = whole, .context = context});
+    for (size_t next = 0; next < queue.count && next < MOST_VISITS; next++) {
+        seam_output output = queue.items[next];
+        const seam_shape *shape = output.shape;
+        for (size_t i = 0; i < shape->option_count && shape != shape->wire; i++) {
+            SEAM_PUSH(&scratch, queue.items, queue.count, output);
+            queue.items[queue.count - 1].shape = shape->options[i];
+        }
+        const size_t parts = shape->kind == SEAM_SHAPE_LIST ? 2 : shape->field_count;
+        for (size_t i = 0; i < parts && output.hop_count < DEEPEST_OUTPUT; i++) {
+            seam_output part = output;
+            seam_hop *hops = seam_arena_alloc(&scratch, ++part.hop_count, sizeof *hops);
+            for (size_t k = 0; k < output.hop_count; k++)
+                hops[k] = output.hops[k];
+            part.hops = hops;
+            if (shape->kind == SEAM_SHAPE_LIST) {
+                hops[output.hop_count] = (seam_hop){.kind = SEAM_HOP_ITEM, .index = -(int32_t)i};
+                part.shape = shape->element;
+            } else if (shape->fields[i].off_schema) {
+                continue;
+            } else {
+                hops[output.hop_count] = (seam_hop){.name = shape->fields[i].name};
+                part.shape = shape->fields[i].shape;
+                part.context |= output.words;
+                part.words = seam_name_words(shape->fields[i].name);
+                part.id_like = seam_name_is_id_like(shape->fields[i].name);
+            }
+            SEAM_PUSH(&scratch, queue.items, queue.count, part);
+        }
+        const bool carries = shape->kind == SEAM_SHAPE_INTEGER || shape->kind == SEAM_SHAPE_REAL ||
+                             shape->kind == SEAM_SHAPE_TEXT || shape->kind == SEAM_SHAPE_BYTES ||
+                             shape->kind == SEAM_SHAPE_RECORD;
+        if (shape->kind != SEAM_SHAPE_HANDLE && (!carries || outputs.count >= MOST_OUTPUTS))
+            continue;
+        const seam_bytes hops = {(const char *)output.hops, output.hop_count * sizeof(seam_hop)};
+        output.hops = (const void *)seam_arena_copy(arena, hops).data;
+        SEAM_PUSH(arena, outputs.items, outputs.count, output);
+    }
+    seam_arena_free(&scratch);
+    return outputs;
+}
+
+static void reach(seam_catalog *catalog, const seam_interface *interface, const seam_method *via,
+                  bool valid_only)
+{
+    for (size_t i = 0; interface && i < interface->method_count; i++) {
+        const seam_method *method = interface->methods[i];
+        seam_method_facts *facts = &catalog->facts[method->index];
+        if (facts->callable || method->skipped || (method->off_schema && valid_only))
+            continue;
+        facts->callable = true;
+        facts->via = via;
+        facts->depth = via ? catalog->facts[via->index].depth + 1 : 0;
+        SEAM_PUSH(&catalog->arena, catalog->callable, catalog->callable_count, method);
+    }
+}
+
+void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, bool valid_only)
+{
+    *catalog = (seam_catalog){.schema = schema};
+    seam_arena *arena = &catalog->arena;
+    catalog->facts = seam_arena_alloc(arena, schema->method_count, sizeof *catalog->facts);
+    for (size_t i = 0; i < schema->method_count; i++) {
+        const seam_method *method = schema->methods[i];
+        catalog->facts[i].results = outputs_of(arena, method, method->results);
+        catalog->facts[i].params = outputs_of(arena, method, method->params);
+    }
+    reach(catalog, schema->root->interface, NULL, valid_only);
+    for (size_t next = 0; next < catalog->callable_count; next++) {
+        const seam_method_facts *facts = &catalog->facts[catalog->callable[next]->index];
+        for (size_t i = 0; i < facts->results.count; i++)
+            reach(catalog, facts->results.items[i].shape->interface, catalog->callable[next],
+                  valid_only);
+    }
+}
+
+void seam_catalog_free(seam_catalog *catalog)
+{
+    seam_arena_free(&catalog->arena);
+}
+
+void seam_catalog_learn(seam_catalog *catalog, const seam_transcript *transcript)
+{
+    uint32_t *counts = NULL;
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_method *method = transcript->calls[i]->method;
+        if (!transcript->calls[i]->incoming || method->skipped)
+            continue;
+        if (!counts)
+            counts =
+                seam_arena_alloc(transcript->arena, catalog->schema->method_count, sizeof *counts);
+        seam_method_facts *facts = &catalog->facts[method->index];
+        if (facts->requests == 0)
+            SEAM_PUSH(&catalog->arena, catalog->requested, catalog->requested_count, method);
+        counts[method->index]++;
+        facts->requests = SEAM_MAX(facts->requests, counts[method->index]);
+    }
+}
+
+const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam_step *step)
+{
+    if (step->kind == SEAM_STEP_RULE)
+        return &catalog->facts[step->rule.method->index].params;
+    return seam_step_is_call(step) ? &catalog->facts[step->method->index].results : NULL;
+}
+
+seam_need seam_need_of(const seam_shape *shape, const seam_method *method, seam_bytes name)
+{
+    return (seam_need){.shape = shape,
+                       .words = seam_name_words(name),
+                       .context = seam_name_words(seam_bytes_of(method->short_name)),
+                       .id_like = seam_name_is_id_like(name)};
+}
+
+static bool is_string(const seam_shape *shape)
+{
+    return shape->kind == SEAM_SHAPE_TEXT || shape->kind == SEAM_SHAPE_BYTES;
+}
+
+/* 2 for the same type, 1 for one that converts. */
+static unsigned type_affinity(const seam_shape *have, const seam_shape *want)
+{
+    if (want->kind == SEAM_SHAPE_RECORD)
+        return have->kind == want->kind && have->fields == want->fields ? 2 : 0;
+    if (have->kind == want->kind)
+        return have->bits == want->bits ? 2 : 1;
+    if (have->kind == SEAM_SHAPE_INTEGER)
+        return want->kind == SEAM_SHAPE_REAL;
+    return is_string(have) && is_string(want);
+}
+
+unsigned seam_output_affinity(const seam_output *output, const seam_need *need)
+{
+    const seam_shape *have = output->shape, *want = need->shape;
+    if (have->kind == SEAM_SHAPE_HANDLE || want->kind == SEAM_SHAPE_HANDLE)
+        return have->kind == want->kind && seam_interface_is(have->interface, want->interface);
+    unsigned affinity = type_affinity(have, want);
+    if (want->kind == SEAM_SHAPE_RECORD)
+        return affinity * 4;
+    if (output->words && output->words == need->words)
+        affinity *= 4;
+    else if (output->words & need->words)
+        affinity *= 3;
+    if (output->context & need->words)
+        affinity *= 2;
+    if (output->id_like)
+        affinity *= need->id_like || (output->context & need->words) ? 4 : 2;
+    return affinity + (affinity && (output->context & need->context) ? affinity / 2 : 0);
+}

@@ -1,0 +1,70 @@
+/* What the search knows of a schema: which methods it can reach, and what each of them yields that
+ * later steps could use. */
+#ifndef SEAM_SEARCH_CATALOG_H
+#define SEAM_SEARCH_CATALOG_H
+
+#include "model/transcript.h"
+
+/* A part of what a step yields. */
+typedef struct {
+    const seam_method *method;
+    const seam_hop *hops;
+    size_t hop_count;
+    const seam_shape *shape;
+    uint64_t words;   /* of the nearest field's name */
+    uint64_t context; /* the words of the names around it, the method's included */
+    bool id_like;
+} seam_output;
+
+typedef struct {
+    seam_output *items;
+    size_t count;
+} seam_outputs;
+
+typedef struct {
+    seam_outputs results;
+    seam_outputs params; /* what a rule for this method yields */
+    bool callable;
+    unsigned depth;         /* how many calls it takes to get an object that has this method */
+    const seam_method *via; /* the last of those calls, or NULL */
+    uint32_t requests;      /* the most calls of it that the target has made in one conversation */
+} seam_method_facts;
+
+typedef struct {
+    seam_arena arena;
+    const seam_schema *schema;
+    seam_method_facts *facts;     /* by method index */
+    const seam_method **callable; /* the nearest to the root first */
+    size_t callable_count;
+    const seam_method **requested; /* those that the target has been seen to call */
+    size_t requested_count;
+} seam_catalog;
+
+/* With `valid_only`, off-schema methods are not callable. */
+void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, bool valid_only);
+void seam_catalog_free(seam_catalog *catalog);
+
+/* Notes what the target asked for. */
+void seam_catalog_learn(seam_catalog *catalog, const seam_transcript *transcript);
+
+/* NULL for a step that yields nothing. */
+const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam_step *step);
+
+/* A place that a value is wanted for. */
+typedef struct {
+    const seam_shape *shape;
+    uint64_t words;
+    uint64_t context;
+    bool id_like;
+} seam_need;
+
+/* `method` and `name` are where the value goes. */
+seam_need seam_need_of(const seam_shape *shape, const seam_method *method, seam_bytes name);
+
+/* From this affinity up, the output is probably the very id that is wanted. */
+enum { SEAM_LIKELY_ID = 16 };
+
+/* How well the output would serve; 0 if it cannot. */
+unsigned seam_output_affinity(const seam_output *output, const seam_need *need);
+
+#endif

@@ -1,0 +1,93 @@
+#include "search/corpus.h"
+
+/* Sending this many bytes takes about as long as a call. */
+enum { BYTES_IN_A_CALL = 1024, CONTENDERS = 6, HEAVIEST_RECIPE = 2048 };
+
+const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method)
+{
+    static const seam_recipes none;
+    const seam_recipes *recipes = seam_map_pointer(&corpus->recipes, method->index);
+    return recipes ? recipes : &none;
+}
+
+static const seam_step *step_of(const seam_recipe *recipe)
+{
+    return &recipe->entry->conversation.steps[recipe->place];
+}
+
+static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
+{
+    const seam_step *step = step_of(&recipe);
+    seam_map_slot *slot = seam_map_put(&corpus->recipes, step->method->index);
+    if (!slot->pointer)
+        slot->pointer = SEAM_NEW(&corpus->arena, seam_recipes);
+    seam_recipes *recipes = slot->pointer;
+    if (recipes->count > 0 && (step->args->weight > HEAVIEST_RECIPE || step->times > 1))
+        return;
+    if (recipes->count > 0 && recipe.place < recipes->items[0].place) {
+        const seam_recipe longer = recipes->items[0];
+        recipes->items[0] = recipe;
+        recipe = longer;
+    }
+    for (size_t i = 0; i < recipes->count; i++)
+        if (seam_value_equal(step_of(&recipes->items[i])->args, step_of(&recipe)->args))
+            return;
+    if (recipes->count < SEAM_MOST_RECIPES)
+        recipes->items[recipes->count++] = recipe;
+    else
+        recipes->items[1 + recipes->offered++ % (SEAM_MOST_RECIPES - 1)] = recipe;
+}
+
+seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
+                            const seam_transcript *transcript, bool novel)
+{
+    seam_arena *arena = &corpus->arena;
+    seam_entry *entry = SEAM_NEW(arena, seam_entry);
+    entry->conversation =
+        seam_conversation_clone(arena, seam_conversation_tidy(transcript->arena, *conversation));
+    entry->novel = novel;
+    bool *refused = seam_arena_alloc(arena, conversation->count + 1, sizeof *refused);
+    for (size_t i = 0; i < conversation->count; i++)
+        refused[entry->conversation.steps[i].label] = seam_step_is_call(&conversation->steps[i]);
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        entry->cost += 1 + (call->args ? call->args->weight / BYTES_IN_A_CALL : 0);
+        if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !seam_step_is_call(call->step))
+            continue;
+        const size_t place = (size_t)(call->step - conversation->steps);
+        bool *was_refused = &refused[entry->conversation.steps[place].label];
+        if (*was_refused && (novel || seam_corpus_recipes(corpus, call->method)->count == 0))
+            add_recipe(corpus, (seam_recipe){entry, place});
+        *was_refused = false;
+    }
+    entry->refused = refused;
+    SEAM_PUSH(arena, corpus->entries, corpus->count, entry);
+    return entry;
+}
+
+/* Entries are due in proportion to their worth, and fall behind as they are picked. */
+static double claim_of(const seam_entry *entry)
+{
+    const double worth = (entry->novel ? 8.0 : 1.0) * (2.0 + SEAM_MIN(entry->finds, 6U));
+    return worth / ((entry->picks + 4.0) * (8.0 + entry->cost));
+}
+
+seam_entry *seam_corpus_pick(seam_corpus *corpus, seam_rng *rng)
+{
+    seam_entry *best = NULL;
+    for (int i = 0; i < CONTENDERS; i++) {
+        /* New entries contend more often, or in a large corpus they would wait long for a turn. */
+        const size_t range = i % 3 == 0 ? SEAM_MIN(corpus->count, 32U) : corpus->count;
+        seam_entry *entry = corpus->entries[corpus->count - 1 - seam_rng_below(rng, range)];
+        if (!best || claim_of(entry) > claim_of(best))
+            best = entry;
+    }
+    best->picks++;
+    return best;
+}
+
+void seam_corpus_free(seam_corpus *corpus)
+{
+    seam_map_free(&corpus->recipes);
+    seam_arena_free(&corpus->arena);
+}

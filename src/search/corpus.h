@@ -1,0 +1,47 @@
+/* The corpus: conversations that reached something new, and which of them to mutate next. */
+#ifndef SEAM_SEARCH_CORPUS_H
+#define SEAM_SEARCH_CORPUS_H
+
+#include "base/rng.h"
+#include "model/transcript.h"
+
+typedef struct {
+    seam_conversation conversation;
+    const bool *refused; /* by label: that call did not succeed */
+    bool novel;          /* it reached new code or a new kind of reply, not just a new hit count */
+    uint32_t cost;       /* of playing it, in calls or the like */
+    uint32_t picks, finds;
+} seam_entry;
+
+/* A call that the target accepted, in the conversation that led up to it. */
+typedef struct {
+    const seam_entry *entry;
+    size_t place;
+} seam_recipe;
+
+enum { SEAM_MOST_RECIPES = 24 };
+
+typedef struct {
+    seam_recipe items[SEAM_MOST_RECIPES]; /* the first has the shortest lead-up */
+    size_t count;
+    size_t offered;
+} seam_recipes;
+
+/* A zeroed corpus is empty. */
+typedef struct {
+    seam_arena arena;
+    seam_entry **entries;
+    size_t count;
+    seam_map recipes; /* by method index */
+} seam_corpus;
+
+/* Keeps a copy of the conversation. `transcript` is from playing it. */
+seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
+                            const seam_transcript *transcript, bool novel);
+
+/* The corpus must not be empty. */
+seam_entry *seam_corpus_pick(seam_corpus *corpus, seam_rng *rng);
+const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
+void seam_corpus_free(seam_corpus *corpus);
+
+#endif

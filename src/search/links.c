@@ -1,0 +1,152 @@
+#include "search/draft.h"
+
+#include "search/names.h"
+
+/* Producers need producers of their own; a schema can make that go round for ever. */
+enum { DEEPEST_NESTING = 8, MOST_STEPS_CONSIDERED = 64 };
+
+const seam_value *seam_draft_link_to(seam_draft *draft, uint32_t label, const seam_output *output)
+{
+    return seam_value_reference(
+        draft->arena,
+        (seam_reference){.label = label, .hops = output->hops, .hop_count = output->hop_count});
+}
+
+bool seam_draft_is_live(const seam_draft *draft, const seam_reference *reference)
+{
+    for (size_t i = draft->position; i-- > 0;) {
+        const seam_step *step = &draft->conversation.steps[i];
+        if (step->label == reference->label)
+            return true;
+        if (step->kind == SEAM_STEP_CONNECT || step->kind == SEAM_STEP_DISCONNECT)
+            return reference->label == SEAM_ROOT && step->kind == SEAM_STEP_CONNECT;
+        if (step->kind == SEAM_STEP_RELEASE &&
+            seam_reference_equal(step->subject->reference, reference))
+            return false;
+    }
+    return reference->label == SEAM_ROOT;
+}
+
+/* Chooses among candidates met one at a time: by weight, or without randomness the first best. */
+typedef struct {
+    size_t total, best;
+} ballot;
+
+static bool wins(seam_draft *draft, ballot *votes, size_t weight)
+{
+    votes->total += weight;
+    if (draft->rng)
+        return seam_rng_below(draft->rng, votes->total) < weight;
+    const bool better = weight > votes->best;
+    votes->best = SEAM_MAX(votes->best, weight);
+    return better;
+}
+
+static bool was_refused(const seam_draft *draft, uint32_t label)
+{
+    const seam_entry *parent = draft->parent;
+    return parent && label <= parent->conversation.last_label && parent->refused[label];
+}
+
+const seam_value *seam_draft_link(seam_draft *draft, const seam_need *need, unsigned least)
+{
+    ballot votes = {0};
+    seam_reference chosen = {0};
+    const size_t first = draft->position - SEAM_MIN(draft->position, MOST_STEPS_CONSIDERED);
+    for (size_t i = draft->position; i-- > first;) {
+        const seam_step *step = &draft->conversation.steps[i];
+        const seam_outputs *outputs = seam_catalog_outputs(draft->catalog, step);
+        for (size_t k = 0; outputs && k < outputs->count && !was_refused(draft, step->label); k++) {
+            const seam_output *output = &outputs->items[k];
+            const unsigned affinity = seam_output_affinity(output, need);
+            const seam_reference path = {step->label, output->hops, output->hop_count, 0, 0};
+            if (affinity >= least &&
+                (output->shape->kind != SEAM_SHAPE_HANDLE || seam_draft_is_live(draft, &path)) &&
+                wins(draft, &votes, (size_t)affinity * 8 / SEAM_MAX(output->hop_count, 1U)))
+                chosen = path;
+        }
+    }
+    return chosen.label ? seam_value_reference(draft->arena, chosen) : NULL;
+}
+
+/* Shallow producers that are known to work, and shallow outputs, are the likeliest to give a value.
+ */
+static size_t producer_weight(const seam_draft *draft, const seam_output *output, unsigned affinity)
+{
+    const seam_method *method = output->method;
+    const bool proven = seam_corpus_recipes(draft->corpus, method)->count > 0;
+    size_t needs = 1 + 2 * draft->catalog->facts[method->index].depth + output->hop_count;
+    for (size_t i = 0; i < method->params->field_count; i++) {
+        const seam_field *field = &method->params->fields[i];
+        needs += field->shape->interface || seam_name_is_id_like(field->name) ? 4 : 0;
+    }
+    return (size_t)affinity * (proven ? 2048 : 256) / (needs * needs) + 1;
+}
+
+const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, unsigned least)
+{
+    const seam_catalog *catalog = draft->catalog;
+    if (draft->manners.client || draft->answering || draft->nesting >= DEEPEST_NESTING ||
+        draft->conversation.count >= 2 * (size_t)SEAM_LONGEST_DRAFT)
+        return NULL;
+    ballot votes = {0};
+    const seam_output *chosen = NULL;
+    for (size_t i = 0; i < catalog->callable_count; i++) {
+        const seam_method *method = catalog->callable[i];
+        const seam_outputs *outputs = &catalog->facts[method->index].results;
+        bool underway = false;
+        for (const seam_underway *u = draft->underway; u; u = u->outer)
+            underway |= u->method == method;
+        for (size_t k = 0; k < outputs->count && !underway; k++) {
+            const unsigned affinity = seam_output_affinity(&outputs->items[k], need);
+            if (affinity >= least &&
+                wins(draft, &votes, producer_weight(draft, &outputs->items[k], affinity)))
+                chosen = &outputs->items[k];
+        }
+    }
+    if (!chosen)
+        return NULL;
+    draft->nesting++;
+    const uint32_t label = seam_draft_add_call(draft, chosen->method);
+    draft->nesting--;
+    return label ? seam_draft_link_to(draft, label, chosen) : NULL;
+}
+
+const seam_value *seam_draft_object(seam_draft *draft, const seam_interface *interface, bool fresh)
+{
+    const seam_shape wanted = {.kind = SEAM_SHAPE_HANDLE, .interface = interface};
+    const seam_need need = {.shape = &wanted};
+    const seam_reference root = {.label = SEAM_ROOT};
+    const bool root_serves =
+        !draft->manners.client &&
+        seam_interface_is(draft->catalog->schema->root->interface, interface) &&
+        seam_draft_is_live(draft, &root);
+    const seam_value *object = NULL;
+    if (fresh)
+        object = seam_draft_new_link(draft, &need, 1);
+    if (!object && (!root_serves || seam_draft_chance(draft, 50)))
+        object = seam_draft_link(draft, &need, 1);
+    if (!object && root_serves)
+        object = seam_value_reference(draft->arena, root);
+    return object || fresh ? object : seam_draft_new_link(draft, &need, 1);
+}
+
+const seam_value *seam_draft_echo(seam_draft *draft, const seam_need *need)
+{
+    ballot votes = {0};
+    const seam_value *chosen = NULL;
+    for (int tries = 0; tries < 3 && draft->position > 0; tries++) {
+        const seam_step *step =
+            &draft->conversation.steps[seam_draft_below(draft, draft->position)];
+        const seam_sites sites = seam_sites_of(draft->arena, step, 4);
+        for (size_t i = 0; i < sites.count; i++) {
+            const seam_site *site = &sites.items[i];
+            if (!site->value || site->shape->kind != need->shape->kind ||
+                seam_value_has_items(site->value))
+                continue;
+            if (wins(draft, &votes, seam_name_words(site->name) & need->words ? 8 : 1))
+                chosen = site->value;
+        }
+    }
+    return chosen && seam_shape_match_strictly(need->shape, chosen) ? chosen : NULL;
+}

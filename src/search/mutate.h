@@ -1,0 +1,22 @@
+/* Mutating and generating whole conversations. Whatever comes out fits the schema's wire, refers
+ * only to earlier steps, and keeps to the draft's manners. These need a draft with randomness. */
+#ifndef SEAM_SEARCH_MUTATE_H
+#define SEAM_SEARCH_MUTATE_H
+
+#include "search/draft.h"
+
+/* Applies one mutator or a few. False if none applied. */
+bool seam_mutate(seam_draft *draft);
+
+/* Adds a run of calls to a few methods, on a few objects. */
+void seam_mutate_walk(seam_draft *draft);
+
+/* The mutators for rules (mutate_rules.c). False: did not apply. */
+bool seam_mutate_add_rule(seam_draft *draft);
+bool seam_mutate_change_rule(seam_draft *draft);
+
+/* Gives the rule a typical or random result, which may echo the arguments of the call that it
+ * answers. The rule is at `position`. */
+void seam_draft_fill_rule(seam_draft *draft);
+
+#endif

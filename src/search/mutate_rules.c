@@ -1,0 +1,145 @@
+#include "search/mutate.h"
+
+void seam_draft_fill_rule(seam_draft *draft)
+{
+    seam_step step = draft->conversation.steps[draft->position];
+    const seam_method *method = step.rule.method;
+    /* The rule counts as an earlier step, and nothing is added before it meanwhile. */
+    draft->position++;
+    draft->answering = true;
+    step.value = seam_draft_value(draft, method->results, method, (seam_bytes){0});
+    draft->answering = false;
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, --draft->position, step);
+}
+
+/* A call that the rule makes before it answers: to an object that is already there. */
+static void add_call_back_in(seam_draft *draft, seam_step *rule)
+{
+    const seam_catalog *catalog = draft->catalog;
+    const seam_method *method = catalog->callable[seam_draft_below(draft, catalog->callable_count)];
+    seam_draft trial = *draft;
+    const uint32_t label = method->off_schema ? 0 : seam_draft_add_call(&trial, method);
+    if (!label || trial.conversation.count != draft->conversation.count + 1)
+        return;
+    const seam_step *call = &trial.conversation.steps[trial.position - 1];
+    rule->subject = call->subject;
+    rule->method = call->method;
+    rule->args = call->args;
+}
+
+static void choose_action(seam_draft *draft)
+{
+    seam_step step = draft->conversation.steps[draft->position];
+    const seam_manners manners = draft->manners;
+    step.subject = step.args = step.value = NULL;
+    step.method = NULL;
+    step.rule.action = SEAM_ACTION_RETURN;
+    if (seam_draft_chance(draft, 20)) {
+        step.rule.action = SEAM_ACTION_THROW;
+        step.value = seam_value_text(draft->arena, seam_bytes_of("no"));
+    } else if (!manners.client && seam_draft_chance(draft, 15)) {
+        step.rule.action = SEAM_ACTION_STALL;
+    } else if (seam_draft_chance(draft, manners.reconnects || manners.client ? 8 : 1)) {
+        step.rule.action = SEAM_ACTION_DISCONNECT;
+    }
+    const bool answers = step.rule.action <= SEAM_ACTION_THROW;
+    step.rule.late = answers && !manners.client && seam_draft_chance(draft, 20);
+    if (!manners.client && draft->catalog->callable_count > 0 && seam_draft_chance(draft, 30))
+        add_call_back_in(draft, &step);
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, draft->position, step);
+    if (step.rule.action == SEAM_ACTION_RETURN)
+        seam_draft_fill_rule(draft);
+}
+
+/* Most rules are for methods that the target has been seen to call. */
+static const seam_method *choose_served(seam_draft *draft, const seam_interface *interface)
+{
+    const seam_method *chosen = NULL;
+    size_t total = 0;
+    for (size_t i = 0; i < interface->method_count; i++) {
+        const seam_method *method = interface->methods[i];
+        const size_t weight = draft->catalog->facts[method->index].requests ? 20 : 1;
+        if (!method->off_schema && !method->skipped &&
+            seam_draft_below(draft, total += weight) < weight)
+            chosen = method;
+    }
+    return chosen;
+}
+
+/* A method of one of the objects that the conversation passes. */
+static seam_rule rule_for_hosted(seam_draft *draft)
+{
+    seam_map hosted = {0};
+    for (size_t i = 0; i < draft->conversation.count; i++)
+        seam_step_note_hosted(&draft->conversation.steps[i], &hosted);
+    seam_rule rule = {0};
+    for (size_t i = 0, seen = 0; i < hosted.capacity; i++)
+        if (hosted.slots[i].used && seam_draft_below(draft, ++seen) == 0)
+            rule = (seam_rule){.method = choose_served(draft, hosted.slots[i].pointer),
+                               .object = (uint32_t)hosted.slots[i].key};
+    seam_map_free(&hosted);
+    return rule;
+}
+
+static seam_rule rule_for_any(seam_draft *draft)
+{
+    const seam_catalog *catalog = draft->catalog;
+    const seam_schema *schema = catalog->schema;
+    if (catalog->requested_count > 0)
+        return (seam_rule){
+            .method = catalog->requested[seam_draft_below(draft, catalog->requested_count)]};
+    const seam_method *method = schema->methods[seam_draft_below(draft, schema->method_count)];
+    return (seam_rule){.method = method->off_schema || method->skipped ? NULL : method};
+}
+
+static uint32_t choose_nth(seam_draft *draft, const seam_method *method)
+{
+    const uint32_t most = SEAM_MAX(draft->catalog->facts[method->index].requests, 1U);
+    const bool numbered = most > 1 && seam_draft_chance(draft, draft->manners.client ? 60 : 30);
+    return numbered ? 1 + (uint32_t)seam_draft_below(draft,
+                                                     1 + seam_draft_below(draft, most * 2U) % most)
+                    : 0;
+}
+
+bool seam_mutate_add_rule(seam_draft *draft)
+{
+    seam_rule rule = draft->manners.client ? rule_for_any(draft) : rule_for_hosted(draft);
+    if (!rule.method || draft->conversation.count >= SEAM_LONGEST_DRAFT)
+        return false;
+    rule.nth = choose_nth(draft, rule.method);
+    draft->position = draft->conversation.count;
+    for (size_t i = 0; i < draft->conversation.count; i++) {
+        const seam_rule *other = &draft->conversation.steps[i].rule;
+        if (other->method == rule.method && other->object == rule.object && other->nth == rule.nth)
+            draft->position = i;
+    }
+    if (draft->position == draft->conversation.count) {
+        seam_draft_insert(draft, (seam_step){.kind = SEAM_STEP_RULE, .times = 1, .rule = rule});
+        draft->position--;
+    }
+    choose_action(draft);
+    return true;
+}
+
+bool seam_mutate_change_rule(seam_draft *draft)
+{
+    size_t seen = 0;
+    for (size_t i = 0; i < draft->conversation.count; i++)
+        if (draft->conversation.steps[i].kind == SEAM_STEP_RULE &&
+            seam_draft_below(draft, ++seen) == 0)
+            draft->position = i;
+    if (seen == 0)
+        return false;
+    seam_step step = draft->conversation.steps[draft->position];
+    const uint32_t nth = choose_nth(draft, step.rule.method);
+    if (nth == step.rule.nth) {
+        choose_action(draft);
+        return true;
+    }
+    step.rule.nth = nth;
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, draft->position, step);
+    return true;
+}

@@ -1,0 +1,60 @@
+#include "search/names.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+/* Takes the next word off `rest`, without a plural's s. Its size is 0 when there is none. */
+static seam_bytes take_word(seam_bytes *rest)
+{
+    size_t start = 0;
+    while (start < rest->size && !isalpha((uint8_t)rest->data[start]))
+        start++;
+    size_t end = start;
+    while (end < rest->size && isalpha((uint8_t)rest->data[end]) &&
+           !(end > start && isupper((uint8_t)rest->data[end]) &&
+             islower((uint8_t)rest->data[end - 1])))
+        end++;
+    seam_bytes word = seam_bytes_slice(*rest, start, end);
+    *rest = seam_bytes_slice(*rest, end, rest->size);
+    if (word.size > 2 && word.data[word.size - 1] == 's')
+        word.size--;
+    return word;
+}
+
+uint64_t seam_name_words(seam_bytes name)
+{
+    uint64_t words = 0;
+    for (seam_bytes word; (word = take_word(&name)).size > 0;) {
+        uint64_t hash = 0;
+        for (size_t i = 0; i < word.size; i++)
+            hash = seam_hash_mix(hash, (uint8_t)word.data[i] | 0x20U);
+        words |= (uint64_t)1 << (hash & 63);
+    }
+    return words;
+}
+
+static bool has_any(seam_bytes name, const char *const *words, size_t count)
+{
+    for (seam_bytes word; (word = take_word(&name)).size > 0;)
+        for (size_t i = 0; i < count; i++)
+            if (strncasecmp(word.data, words[i], word.size) == 0 && words[i][word.size] == '\0')
+                return true;
+    return false;
+}
+
+bool seam_name_is_id_like(seam_bytes name)
+{
+    static const char *const words[] = {"id",     "token",   "key",    "handle", "cursor",
+                                        "hash",   "session", "ticket", "nonce",  "uuid",
+                                        "digest", "ref",     "uri"};
+    return has_any(name, words, SEAM_COUNT(words));
+}
+
+bool seam_name_is_close_like(seam_bytes name)
+{
+    static const char *const words[] = {
+        "close", "delete", "destroy", "remove", "release", "free",  "cancel",      "drop",
+        "end",   "finish", "commit",  "abort",  "dispose", "stop",  "revoke",      "clear",
+        "reset", "logout", "expire",  "purge",  "kill",    "erase", "unsubscribe", "rollback"};
+    return has_any(name, words, SEAM_COUNT(words));
+}

@@ -1,0 +1,41 @@
+/* Novelty: what a play showed that none had shown before. Two signals count: the target's coverage,
+ * and the kinds of reply, which need no instrumentation. */
+#ifndef SEAM_SEARCH_NOVELTY_H
+#define SEAM_SEARCH_NOVELTY_H
+
+#include "exec/executor.h"
+
+/* Coverage features as they are; kinds of reply are hashes with the top bit set. */
+typedef struct {
+    uint64_t *items;
+    size_t count;
+    bool novel; /* there is a new edge or kind of reply among them, not just a new hit count */
+} seam_news;
+
+/* A zeroed one has seen nothing. */
+typedef struct {
+    uint8_t *buckets; /* by edge: a bit for each hit count seen */
+    size_t capacity;
+    size_t edge_count;
+    seam_map kinds;       /* of reply */
+    seam_map kind_counts; /* by method and outcome */
+    seam_map strikes;     /* by feature: how often it came once and not again */
+    seam_buffer gist;
+} seam_novelty;
+
+seam_news seam_novelty_of(seam_novelty *novelty, seam_arena *arena, const seam_play *play);
+
+/* The part of `news` that this play shows too. */
+seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_news news,
+                                const seam_play *play);
+
+/* The new edges and kinds of reply alone. */
+seam_news seam_novelty_novel_part(const seam_novelty *novelty, seam_arena *arena, seam_news news);
+
+void seam_novelty_accept(seam_novelty *novelty, seam_news news);
+
+/* For news that came once and not again: what keeps doing so is taken as seen. */
+void seam_novelty_doubt(seam_novelty *novelty, seam_news news);
+void seam_novelty_free(seam_novelty *novelty);
+
+#endif

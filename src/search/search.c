@@ -1,0 +1,440 @@
+#include "search/search.h"
+
+#include "search/avoid.h"
+#include "search/hints.h"
+#include "search/mutate.h"
+#include "search/novelty.h"
+#include "search/sweep.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+enum { MOST_SEQUELS = 32, MOST_TRIMS = 24, TRIMS_FOR_A_HIT_COUNT = 4, MUTANTS_IN_A_TURN = 32 };
+
+/* The kinds of work share the plays in these proportions, while each has any to do. */
+typedef enum { WORK_SWEEP, WORK_HINTS, WORK_SEQUELS, WORK_MUTATE, WORK_KINDS } work_kind;
+static const unsigned shares[WORK_KINDS] = {4, 3, 2, 2};
+
+typedef enum { UNSWEPT, SWEPT_REFUSED, SWEPT } sweep_state;
+
+typedef struct {
+    const seam_entry **items;
+    size_t count, next;
+} entry_queue;
+
+/* A call from the target whose answers are yet to be swept, in the entry that first caused it. */
+typedef struct {
+    const seam_entry *entry;
+    seam_rule rule;
+} callback_job;
+
+struct seam_search {
+    seam_search_options options;
+    seam_runner *runner;
+    seam_sweeper sweeper, sequeller;
+    seam_hinter hinter;
+    seam_rng rng;
+    seam_arena arena;  /* as long as the search */
+    seam_arena work;   /* for one piece of work */
+    seam_arena triage; /* for one new entry */
+    seam_catalog catalog;
+    seam_corpus corpus;
+    seam_novelty novelty;
+    seam_avoider avoider;
+    bool over;
+
+    uint64_t plays;
+    unsigned passed_over;     /* mutants avoided since the last one played */
+    double spent[WORK_KINDS]; /* plays, divided by the share */
+    size_t baselines_done;
+    sweep_state *sweeps; /* by method index */
+    bool *callback_swept;
+    callback_job *callbacks;
+    size_t callback_count, next_callback;
+    entry_queue unhinted, unextended;
+};
+
+#define SEARCH_OF(pointer, member) \
+    ((seam_search *)((char *)(pointer)-offsetof(seam_search, member)))
+
+static seam_draft new_draft(seam_search *search, seam_rng *rng, const seam_entry *parent)
+{
+    return (seam_draft){
+        .arena = &search->work,
+        .rng = rng,
+        .catalog = &search->catalog,
+        .dictionary = search->options.dictionary,
+        .corpus = &search->corpus,
+        .manners = search->options.manners,
+        .conversation = parent ? parent->conversation : (seam_conversation){0},
+        .parent = parent,
+    };
+}
+
+/* The step that was last under way. */
+static const seam_step *culprit_of(const seam_transcript *transcript)
+{
+    for (size_t i = transcript->call_count; i-- > 0;)
+        if (transcript->calls[i]->step)
+            return transcript->calls[i]->step;
+    return NULL;
+}
+
+/* NULL if the target went down or the campaign is over. */
+static const seam_play *run(seam_search *search, const seam_conversation *conversation,
+                            bool compare)
+{
+    if (search->over)
+        return NULL;
+    const seam_trial trial = search->runner->run(search->runner, conversation, compare);
+    search->plays++;
+    search->over = !trial.play;
+    if (search->over)
+        return NULL;
+    const seam_transcript *transcript = &trial.play->transcript;
+    seam_catalog_learn(&search->catalog, transcript);
+    seam_avoider_learn(&search->avoider, transcript->arena, conversation,
+                       trial.loss ? culprit_of(transcript) : NULL, trial.loss);
+    return trial.loss ? NULL : trial.play;
+}
+
+static void queue_callbacks(seam_search *search, const seam_entry *entry,
+                            const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (!call->incoming || call->method->skipped || search->callback_swept[call->method->index])
+            continue;
+        search->callback_swept[call->method->index] = true;
+        SEAM_PUSH(&search->arena, search->callbacks, search->callback_count,
+                  (callback_job){entry, {.method = call->method}});
+    }
+}
+
+static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
+                  seam_news news, bool is_saved)
+{
+    seam_novelty_accept(&search->novelty, news);
+    const seam_entry *entry =
+        seam_corpus_add(&search->corpus, conversation, &play->transcript, news.novel);
+    queue_callbacks(search, entry, &play->transcript);
+    if (!is_saved)
+        search->runner->keep(search->runner, &entry->conversation);
+    if (!news.novel || conversation->count == 0)
+        return;
+    if (search->options.comparisons)
+        SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
+    if (!search->options.manners.client && conversation->count < SEAM_LONGEST_DRAFT)
+        SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
+}
+
+/* Only what is new in kind: hit counts would tie an entry to every step that it has. */
+static seam_news novel_part(seam_search *search, seam_news news)
+{
+    return news.novel ? seam_novelty_novel_part(&search->novelty, &search->triage, news) : news;
+}
+
+/* Drops the steps that the news does not depend on. */
+static seam_conversation trim(seam_search *search, seam_conversation conversation, seam_news news)
+{
+    int tries = news.novel ? MOST_TRIMS : TRIMS_FOR_A_HIT_COUNT;
+    for (size_t size = (conversation.count + 3) / 4; size > 0;
+         size = size > 2 ? size / 2 : size - 1) {
+        for (size_t end = conversation.count; end > 0 && tries > 0; end -= SEAM_MIN(size, end)) {
+            const seam_conversation shorter = seam_conversation_drop_range(
+                &search->triage, conversation, end - SEAM_MIN(size, end), end);
+            if (shorter.count == 0 && !search->options.manners.client)
+                continue;
+            tries--;
+            const seam_play *play = run(search, &shorter, false);
+            if (play &&
+                seam_novelty_repeated(&search->novelty, &search->triage, news, play).count ==
+                    news.count)
+                conversation = shorter;
+        }
+    }
+    return conversation;
+}
+
+/* News must come a second time to count, or chance and leftover state would fill the corpus. */
+static bool consider(seam_search *search, const seam_conversation *conversation,
+                     const seam_play *play)
+{
+    seam_arena *arena = &search->triage;
+    seam_arena_reset(arena);
+    const seam_news news = seam_novelty_of(&search->novelty, arena, play);
+    if (news.count == 0 || !(play = run(search, conversation, false)))
+        return false;
+    const seam_news steady = seam_novelty_repeated(&search->novelty, arena, news, play);
+    seam_conversation kept = *conversation;
+    if (steady.count > 0)
+        kept = trim(search, kept, novel_part(search, steady));
+    /* New code that ran only once may be what the first such call does, so it is kept too. */
+    if ((steady.count > 0 || news.novel) && (play = run(search, &kept, false))) {
+        seam_news shown = seam_novelty_repeated(&search->novelty, arena, steady, play);
+        if (!steady.novel && news.novel && kept.count == conversation->count)
+            shown = news;
+        if (shown.count > 0)
+            admit(search, &kept, play, shown, false);
+    }
+    seam_novelty_doubt(&search->novelty, news);
+    return steady.novel;
+}
+
+static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
+                                       const char *name)
+{
+    (void)name;
+    seam_search *search = SEARCH_OF(sweeper, sweeper);
+    const seam_play *play = run(search, variant, false);
+    if (play)
+        consider(search, variant, play);
+    return search->over ? SEAM_SWEEP_STOP : play ? SEAM_SWEEP_ON : SEAM_SWEEP_COSTLY;
+}
+
+static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, size_t step_count,
+                      seam_arena *arena, seam_trace *trace)
+{
+    seam_search *search = SEARCH_OF(hinter, hinter);
+    if (seam_avoider_objects(&search->avoider, &search->triage, &search->rng, conversation))
+        return false;
+    const seam_play *play = run(search, conversation, trace != NULL);
+    if (!play)
+        return false;
+    if (trace)
+        *trace = seam_trace_of(arena, conversation, step_count, play);
+    consider(search, conversation, play);
+    return true;
+}
+
+static void play_baseline(seam_search *search, const seam_method *method)
+{
+    seam_draft draft = new_draft(search, NULL, NULL);
+    if (!seam_sweep_baseline(&draft, method))
+        return;
+    take_variant(&search->sweeper, &draft.conversation, NULL);
+    seam_step plain = draft.conversation.steps[draft.position];
+    plain.args = seam_shape_plain(draft.arena, method->params);
+    draft.conversation =
+        seam_conversation_replace(draft.arena, draft.conversation, draft.position, plain);
+    take_variant(&search->sweeper, &draft.conversation, NULL);
+}
+
+/* Varying a call that is refused shows little, so it is swept again once one is accepted. */
+static void sweep_method(seam_search *search, const seam_method *method)
+{
+    const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, method);
+    seam_draft draft = new_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
+    search->sweeps[method->index] = recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
+    if (recipes->count > 0) {
+        draft.position = recipes->items[0].place;
+        draft.conversation.count = draft.position + 1;
+    } else if (!seam_sweep_baseline(&draft, method)) {
+        return;
+    }
+    seam_sweep(&draft, &search->sweeper);
+}
+
+/* Methods that work come first: they may unlock the others. */
+static const seam_method *next_to_sweep(const seam_search *search)
+{
+    const seam_method *unproven = NULL;
+    for (size_t i = 0; i < search->catalog.callable_count; i++) {
+        const seam_method *method = search->catalog.callable[i];
+        const sweep_state state = search->sweeps[method->index];
+        if (state != SWEPT && seam_corpus_recipes(&search->corpus, method)->count > 0)
+            return method;
+        if (state == UNSWEPT && !unproven)
+            unproven = method;
+    }
+    return unproven;
+}
+
+static bool do_sweep(seam_search *search)
+{
+    if (search->next_callback < search->callback_count) {
+        const callback_job job = search->callbacks[search->next_callback++];
+        const seam_draft draft = new_draft(search, NULL, job.entry);
+        seam_sweep_callback(&draft, job.rule, &search->sweeper);
+        return true;
+    }
+    const seam_method *method = search->options.manners.client ? NULL : next_to_sweep(search);
+    if (method)
+        sweep_method(search, method);
+    return method != NULL;
+}
+
+/* By turns the oldest and the newest: the newest is the frontier, and the oldest must not starve.
+ */
+static const seam_entry *dequeue(entry_queue *queue, seam_rng *rng)
+{
+    if (queue->next == queue->count)
+        return NULL;
+    if (seam_rng_one_in(rng, 2)) {
+        const seam_entry *newest = queue->items[queue->count - 1];
+        queue->items[queue->count - 1] = queue->items[queue->next];
+        queue->items[queue->next] = newest;
+    }
+    return queue->items[queue->next++];
+}
+
+static bool do_hints(seam_search *search)
+{
+    const seam_entry *entry = dequeue(&search->unhinted, &search->rng);
+    if (entry) {
+        const seam_draft draft = new_draft(search, NULL, entry);
+        seam_hints_study(&search->hinter, &draft);
+    }
+    return entry != NULL;
+}
+
+static seam_sweep_verdict take_sequel(seam_sweeper *sweeper, const seam_conversation *variant,
+                                      const char *name)
+{
+    seam_search *search = SEARCH_OF(sweeper, sequeller);
+    if (seam_avoider_objects(&search->avoider, &search->triage, &search->rng, variant))
+        return SEAM_SWEEP_ON;
+    return take_variant(&search->sweeper, variant, name);
+}
+
+static bool do_sequels(seam_search *search)
+{
+    const seam_entry *entry = dequeue(&search->unextended, &search->rng);
+    if (!entry)
+        return false;
+    const seam_catalog *catalog = &search->catalog;
+    const seam_method *methods[MOST_SEQUELS];
+    size_t count = 0, seen = 0;
+    for (size_t i = 0; i < catalog->callable_count; i++) {
+        if (catalog->callable[i]->off_schema)
+            continue;
+        const size_t slot = ++seen <= MOST_SEQUELS ? count++ : seam_rng_below(&search->rng, seen);
+        if (slot < MOST_SEQUELS)
+            methods[slot] = catalog->callable[i];
+    }
+    const seam_draft draft = new_draft(search, NULL, entry);
+    seam_sweep_sequels(&draft, methods, count, &search->sequeller);
+    return true;
+}
+
+static void play_mutant(seam_search *search)
+{
+    seam_rng *rng = &search->rng;
+    const bool client = search->options.manners.client;
+    const bool afresh = search->corpus.count == 0 || (!client && seam_rng_one_in(rng, 40));
+    seam_entry *parent = afresh ? NULL : seam_corpus_pick(&search->corpus, rng);
+    seam_draft draft = new_draft(search, rng, parent);
+    const bool walks = !client && (afresh || seam_rng_one_in(rng, 16));
+    if (walks)
+        seam_mutate_walk(&draft);
+    if (!walks || seam_rng_one_in(rng, 2))
+        seam_mutate(&draft);
+    /* However much is avoided, some plays go ahead, so that a limit on runs is always reached. */
+    if (search->passed_over++ < MUTANTS_IN_A_TURN * 8U &&
+        seam_avoider_objects(&search->avoider, draft.arena, rng, &draft.conversation))
+        return;
+    search->passed_over = 0;
+    const seam_play *play = run(search, &draft.conversation, false);
+    if (play && consider(search, &draft.conversation, play) && parent)
+        parent->finds++;
+}
+
+static bool do_mutate(seam_search *search)
+{
+    for (int i = 0; i < MUTANTS_IN_A_TURN && !search->over; i++) {
+        seam_arena_reset(&search->work);
+        play_mutant(search);
+    }
+    return true;
+}
+
+static void do_next_work(seam_search *search)
+{
+    static bool (*const works[WORK_KINDS])(seam_search * search) = {do_sweep, do_hints, do_sequels,
+                                                                    do_mutate};
+    size_t due = 0;
+    for (size_t kind = 1; kind < WORK_KINDS; kind++)
+        if (search->spent[kind] < search->spent[due])
+            due = kind;
+    const uint64_t before = search->plays;
+    if (works[due](search))
+        search->spent[due] += (double)(search->plays - before + 1) / shares[due];
+    else
+        search->spent[due] = search->spent[WORK_MUTATE] + 1;
+}
+
+bool seam_search_advance(seam_search *search)
+{
+    static const seam_conversation empty;
+    seam_arena_reset(&search->work);
+    if (search->options.manners.client && search->baselines_done++ == 0)
+        take_variant(&search->sweeper, &empty, NULL);
+    else if (!search->options.manners.client &&
+             search->baselines_done < search->catalog.callable_count)
+        play_baseline(search, search->catalog.callable[search->baselines_done++]);
+    else
+        do_next_work(search);
+    return !search->over;
+}
+
+static bool calls_skipped(const seam_search *search, const seam_conversation *conversation)
+{
+    for (size_t i = 0; i < conversation->count; i++) {
+        const seam_method *method = conversation->steps[i].method;
+        if (method && !search->catalog.facts[method->index].callable)
+            return true;
+    }
+    return false;
+}
+
+void seam_search_offer(seam_search *search, const seam_conversation *conversation)
+{
+    const seam_play *play =
+        calls_skipped(search, conversation) ? NULL : run(search, conversation, false);
+    seam_arena_reset(&search->triage);
+    const seam_news news =
+        play ? seam_novelty_of(&search->novelty, &search->triage, play) : (seam_news){0};
+    if (news.count > 0)
+        admit(search, conversation, play, news, true);
+}
+
+seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
+{
+    seam_search *search = seam_resize(NULL, 1, sizeof *search);
+    *search = (seam_search){
+        .options = options,
+        .runner = runner,
+        .sweeper = {take_variant},
+        .sequeller = {take_sequel},
+        .hinter = {.play = play_hint, .dictionary = options.dictionary},
+        .rng = {options.seed},
+    };
+    const size_t method_count = options.schema->method_count;
+    search->sweeps = seam_arena_alloc(&search->arena, method_count, sizeof *search->sweeps);
+    search->callback_swept = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
+    seam_catalog_init(&search->catalog, options.schema, options.manners.valid_only);
+    return search;
+}
+
+size_t seam_search_edges(const seam_search *search)
+{
+    return search->novelty.edge_count;
+}
+
+size_t seam_search_corpus_size(const seam_search *search)
+{
+    return search->corpus.count;
+}
+
+void seam_search_free(seam_search *search)
+{
+    seam_map_free(&search->hinter.tried);
+    seam_avoider_free(&search->avoider);
+    seam_novelty_free(&search->novelty);
+    seam_corpus_free(&search->corpus);
+    seam_catalog_free(&search->catalog);
+    seam_arena_free(&search->triage);
+    seam_arena_free(&search->work);
+    seam_arena_free(&search->arena);
+    free(search);
+}

@@ -1,0 +1,45 @@
+/* The search decides what to play next: the sweep first, then hints, sequels and mutations of
+ * whatever reached something new. It knows no protocol, judges nothing and does no I/O. */
+#ifndef SEAM_SEARCH_SEARCH_H
+#define SEAM_SEARCH_SEARCH_H
+
+#include "exec/executor.h"
+#include "search/draft.h"
+
+typedef struct {
+    const seam_play *play; /* valid until the next run; NULL when the campaign is over */
+    /* Not 0 if the play brought the target down: what that costs, in ordinary conversations. */
+    unsigned loss;
+} seam_trial;
+
+typedef struct seam_runner seam_runner;
+
+/* The campaign, as the search sees it. */
+struct seam_runner {
+    seam_trial (*run)(seam_runner *runner, const seam_conversation *conversation, bool compare);
+    void (*keep)(seam_runner *runner, const seam_conversation *conversation);
+};
+
+typedef struct {
+    const seam_schema *schema;
+    seam_manners manners;
+    uint64_t seed;
+    bool comparisons;            /* the target records them */
+    seam_dictionary *dictionary; /* borrowed; the search adds to it */
+} seam_search_options;
+
+typedef struct seam_search seam_search;
+
+seam_search *seam_search_new(seam_search_options options, seam_runner *runner);
+
+/* Plays a saved conversation and takes it into the corpus, as it is, if it shows anything new. */
+void seam_search_offer(seam_search *search, const seam_conversation *conversation);
+
+/* Does one piece of work, of one play or many. False once the campaign is over. */
+bool seam_search_advance(seam_search *search);
+
+size_t seam_search_edges(const seam_search *search);
+size_t seam_search_corpus_size(const seam_search *search);
+void seam_search_free(seam_search *search);
+
+#endif

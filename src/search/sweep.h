@@ -1,0 +1,37 @@
+/* The sweep: the deterministic variants of one step, which every run tries before it gambles. */
+#ifndef SEAM_SEARCH_SWEEP_H
+#define SEAM_SEARCH_SWEEP_H
+
+#include "search/draft.h"
+
+typedef enum {
+    SEAM_SWEEP_ON,
+    SEAM_SWEEP_COSTLY, /* that variant brought the target down; a few of these end its group */
+    SEAM_SWEEP_STOP,
+} seam_sweep_verdict;
+
+typedef struct seam_sweeper seam_sweeper;
+
+struct seam_sweeper {
+    /* `name` says what is varied: "amount=255", "after-Account.close". */
+    seam_sweep_verdict (*take)(seam_sweeper *sweeper, const seam_conversation *variant,
+                               const char *name);
+};
+
+/* These take a draft with no randomness. */
+
+/* Adds a typical call of the method, after the calls that it needs, and leaves `position` on it.
+ * False if there is no way to the method. */
+bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
+
+/* Varies the values of the call at `position`, its timing and what goes before it. */
+void seam_sweep(const seam_draft *draft, seam_sweeper *sweeper);
+
+/* Varies how Seam answers the calls that `rule` is for. */
+void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper);
+
+/* Adds one thing after the draft's last step: each of `methods`, and each release. */
+void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *methods, size_t count,
+                        seam_sweeper *sweeper);
+
+#endif
