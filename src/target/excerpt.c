@@ -40,7 +40,7 @@ static void add_frame(seam_buffer *out, seam_arena *arena, const seam_frame *fra
     add_cut(out, seam_bytes_of(frame->function.size > 0 ? seam_frame_name(arena, frame) : "?"));
     seam_buffer_add_char(out, ' ');
     if (frame->line > 0) {
-        add_cut(out, frame->file);
+        add_cut(out, seam_frame_is_own(frame) ? frame->file : seam_path_tail(frame->file, 1));
         seam_buffer_printf(out, ":%lu", frame->line);
     } else {
         add_cut(out, seam_path_tail(frame->module, 1));

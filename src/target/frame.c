@@ -9,12 +9,14 @@ static const char *const foreign_modules[] = {
     "libasan", "libubsan", "liblsan",    "libtsan",  "libkj",    "libclang_rt", "libcapnp",
 };
 static const char *const foreign_files[] = {
-    "/usr/include/", "/usr/lib/",      "/include/c++/", "/include/kj/",  "/include/capnp/",
-    ".capnp.h",      "compiler-rt/",   "libsanitizer/", "/rustc/",       "library/core/",
-    "library/std/",  "library/alloc/", "/src/runtime/", "node_modules/", "sysdeps/",
+    "/usr/include/",   "/usr/lib/",     "/include/c++/", "/include/kj/",
+    "/include/capnp/", ".capnp.h",      ".capnp.c++",    "compiler-rt/",
+    "libsanitizer/",   "/rustc/",       "library/core/", "library/std/",
+    "library/alloc/",  "/src/runtime/", "node_modules/", "sysdeps/",
 };
 static const char *const foreign_prefixes[] = {
-    "__", "std::", "kj::", "capnp::", "core::", "alloc::", "operator new", "operator delete",
+    "__",           "std::",           "kj::",          "capnp::",           "core::", "alloc::",
+    "operator new", "operator delete", "virtual thunk", "non-virtual thunk",
 };
 /* What a sanitizer that is linked into the program intercepts most. */
 static const char *const foreign_functions[] = {
@@ -160,8 +162,9 @@ const char *seam_frame_name(seam_arena *arena, const seam_frame *frame)
     static const char anonymous[] = "(anonymous namespace)::";
     enum { RUST_HASH_SIZE = sizeof "::h0123456789abcdef" - 1 };
     seam_bytes rest = frame->function;
-    if (rest.size > RUST_HASH_SIZE && find_last(rest, "::h") == rest.size - RUST_HASH_SIZE &&
-        seam_bytes_starts_with(skip(frame->file, frame->file.size - 3), ".rs"))
+    const bool is_rust = seam_bytes_is(skip(frame->file, frame->file.size - 3), ".rs");
+    if (is_rust && rest.size > RUST_HASH_SIZE &&
+        find_last(rest, "::h") == rest.size - RUST_HASH_SIZE)
         rest.size -= RUST_HASH_SIZE;
     seam_buffer name = {0};
     for (int depth = 0; rest.size > 0;) {
@@ -170,10 +173,12 @@ const char *seam_frame_name(seam_arena *arena, const seam_frame *frame)
             continue;
         }
         const char c = rest.data[0];
-        if (c == '(' && depth <= 0)
+        if (depth <= 0 && (c == '(' || seam_bytes_starts_with(rest, "[abi:")))
             break;
-        depth += (c == '<') - (c == '>');
-        seam_buffer_add_char(&name, c);
+        depth -= c == '>';
+        if (depth <= 0 || is_rust)
+            seam_buffer_add_char(&name, c);
+        depth += c == '<';
         rest = skip(rest, 1);
     }
     return seam_buffer_finish(&name, arena).data;

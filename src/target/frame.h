@@ -19,7 +19,7 @@ bool seam_frame_parse(seam_bytes line, seam_frame *frame);
 bool seam_frame_is_own(const seam_frame *frame);
 bool seam_file_is_own(seam_bytes file);
 
-/* The function without its parameters. */
+/* The function without its parameters or template arguments. */
 const char *seam_frame_name(seam_arena *arena, const seam_frame *frame);
 
 /* The last `parts` parts of a path. */

@@ -45,6 +45,9 @@ static const struct kind {
 /* UBSan's words for what ASan or a signal would catch with another index or pointer. */
 static const char *const bad_accesses[] = {"out of bounds", "pointer", "address"};
 
+/* Where UBSan's messages go on to operands and types, which a summary can do without. */
+static const char *const details[] = {": ", ", which ", " for type '", " of type '"};
+
 static bool contains(seam_bytes text, const char *phrase)
 {
     return seam_bytes_find(text, seam_bytes_of(phrase)) != SIZE_MAX;
@@ -118,9 +121,10 @@ static void read_ubsan(seam_arena *arena, headline head, seam_fault *fault)
     for (size_t i = 0; i < SEAM_COUNT(bad_accesses); i++)
         if (contains(head.after, bad_accesses[i]))
             fault->family = SEAM_FAMILY_MEMORY;
-    /* After a colon come the operands. */
-    const size_t colon = seam_bytes_find(head.after, seam_bytes_of(": "));
-    head.after.size = SEAM_MIN(head.after.size, colon);
+    for (size_t i = 0; i < SEAM_COUNT(details); i++) {
+        const size_t at = seam_bytes_find(head.after, seam_bytes_of(details[i]));
+        head.after.size = SEAM_MIN(head.after.size, at);
+    }
     fault->title = seam_arena_copy(arena, head.after).data;
     fault->file = head.before;
     take_number(&fault->file, ':');

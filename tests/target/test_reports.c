@@ -39,11 +39,12 @@ static const struct example {
      "/app/shop.js:3\n  x();\n  ^\n\nTypeError: x is not a function\n"
      "    at pay (/app/shop.js:3:3)\n    at node:internal/main:23:47\n\nNode.js v18.19.0\n"},
     {EXITED(1), SEAM_ENDING_EXIT, "exit status 1", "exit status 1", "Error: no such file\n"},
-    {EXITED(77), SEAM_ENDING_CRASH, "use-of-uninitialized-value in Cart::add (cart.cc:12)",
+    {EXITED(77), SEAM_ENDING_CRASH, "use-of-uninitialized-value in Cart<>::add (cart.cc:12)",
      "memory error at my shop/cart.cc:12",
      "==9==WARNING: MemorySanitizer: use-of-uninitialized-value\n"
      "    #0 0x4a in std::vector<int>::at(unsigned long) /usr/include/c++/12/vector:9:2\n"
-     "    #1 0x4b in (anonymous namespace)::Cart::add(void (*)(int)) /my shop/cart.cc:12:7\n"},
+     "    #1 0x4b in (anonymous namespace)::Cart<std::pair<int, int> >::add[abi:cxx11](void "
+     "(*)(int)) /my shop/cart.cc:12:7\n"},
     {EXITED(66), SEAM_ENDING_CRASH, "data race in bump (count.c:5)", "data race at src/count.c:5",
      "==================\nWARNING: ThreadSanitizer: data race (pid=9)\n  Write of size 4:\n"
      "    #0 bump /src/count.c:5:10 (count+0xd0a1) (BuildId: 12ab)\n"},
