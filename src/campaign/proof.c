@@ -163,7 +163,7 @@ static bool holds_up(trial *t, const seam_conversation *conversation)
 bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
 {
     const seam_schema *schema = prover->rig->schema;
-    trial t = {{replay}, prover, proof, is_hang(proof)};
+    trial t = {{replay, proof->failure.needs_own_proof}, prover, proof, is_hang(proof)};
     const seam_conversation whole = proof->conversation =
         seam_conversation_tidy(prover->arena, proof->conversation);
     seam_conversation small = seam_shrink(prover->arena, schema, &whole, &t.replayer);

@@ -165,6 +165,7 @@ typedef struct {
     const seam_shape *slot;
     const seam_method *method;
     seam_bytes name;
+    bool brief; /* only the extremes */
     seam_values found;
 } gatherer;
 
@@ -187,12 +188,15 @@ static void offer_integer(gatherer *g, seam_int integer)
 
 static void offer_integers(gatherer *g, const seam_shape *shape)
 {
+    const seam_int extremes[] = {0, 1, -1, shape->min, shape->max, shape->min - 1, shape->max + 1};
+    for (size_t i = 0; i < SEAM_COUNT(extremes); i++)
+        offer_integer(g, extremes[i]);
+    if (g->brief)
+        return;
+    offer_integer(g, shape->min + 1);
+    offer_integer(g, shape->max - 1);
     for (size_t i = 0; i < SEAM_COUNT(round_numbers); i++)
         offer_integer(g, round_numbers[i]);
-    for (int nudge = -1; nudge <= 1; nudge++) {
-        offer_integer(g, shape->min + nudge);
-        offer_integer(g, shape->max + nudge);
-    }
     for (size_t i = 0; i < SEAM_COUNT(power_edges); i++) {
         const seam_int edge = (seam_int)1 << power_edges[i];
         offer_integer(g, edge - 1);
@@ -218,7 +222,8 @@ static void offer_stated_lengths(gatherer *g, const seam_shape *shape, const sea
 static void offer_lengths(gatherer *g, const seam_shape *shape, const seam_value *unit)
 {
     offer_stated_lengths(g, shape, unit);
-    for (size_t i = 0; i < SEAM_COUNT(length_edges); i++)
+    offer_repeat(g, unit, unit->kind == SEAM_VALUE_LIST ? 65 : 257);
+    for (size_t i = 0; i < SEAM_COUNT(length_edges) && !g->brief; i++)
         for (int nudge = -1; nudge <= 1; nudge++)
             offer_repeat(g, unit, (seam_int)length_edges[i] + nudge);
 }
@@ -232,9 +237,11 @@ static void offer_strings(gatherer *g, const seam_shape *shape)
     const seam_value *wide =
         seam_value_string(arena, kind, seam_bytes_of(is_text ? "\xe2\x82\xac" : "\xff"));
     offer(g, seam_value_string(arena, kind, seam_bytes_of("")));
+    offer_lengths(g, shape, unit);
+    if (g->brief)
+        return;
     for (size_t i = 0; is_text && i < SEAM_COUNT(odd_texts); i++)
         offer(g, seam_value_text(arena, odd_texts[i]));
-    offer_lengths(g, shape, unit);
     offer_repeat(g, unit, 1 << 20);
     /* A limit counted in characters, and a buffer counted in bytes. */
     offer_stated_lengths(g, shape, wide);
@@ -337,6 +344,15 @@ static void offer_each_option(gatherer *g, const seam_shape *choice)
 {
     for (size_t i = 0; i < choice->option_count; i++)
         offer(g, seam_draft_value(g->draft, choice->options[i], g->method, g->name));
+}
+
+seam_values seam_extremes(seam_draft *draft, const seam_shape *shape, const seam_method *method,
+                          seam_bytes name)
+{
+    gatherer g = {.draft = draft, .slot = shape, .method = method, .name = name, .brief = true};
+    offer_for(&g, shape);
+    offer_each_option(&g, shape);
+    return g.found;
 }
 
 seam_values seam_boundaries(seam_draft *draft, const seam_shape *shape, const seam_method *method,

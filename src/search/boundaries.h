@@ -15,6 +15,10 @@ typedef struct {
 seam_values seam_boundaries(seam_draft *draft, const seam_shape *shape, const seam_method *method,
                             seam_bytes name);
 
+/* The few of them that break the most. */
+seam_values seam_extremes(seam_draft *draft, const seam_shape *shape, const seam_method *method,
+                          seam_bytes name);
+
 /* One at random, more cheaply. These are not held to any shape's limits. */
 seam_int seam_boundary_integer(seam_rng *rng, const seam_shape *shape);
 uint32_t seam_boundary_length(seam_rng *rng, const seam_shape *shape);

@@ -35,7 +35,7 @@ static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
             } else {
                 hops[output.hop_count] = (seam_hop){.name = shape->fields[i].name};
                 part.shape = shape->fields[i].shape;
-                part.context |= output.words;
+                part.context = seam_words_join(output.context, output.words);
                 part.words = seam_name_words(shape->fields[i].name);
                 part.id_like = seam_name_is_id_like(shape->fields[i].name);
             }
@@ -151,13 +151,18 @@ unsigned seam_output_affinity(const seam_output *output, const seam_need *need)
     unsigned affinity = type_affinity(have, want);
     if (want->kind == SEAM_SHAPE_RECORD)
         return affinity * 4;
+    const bool named_after = seam_words_overlap(output->context, need->words);
+    /* Part of a random id is just a random number, and would make a conversation flaky. */
+    if (output->id_like && have->kind == SEAM_SHAPE_INTEGER && have->bits > want->bits &&
+        !need->id_like)
+        return 0;
     if (output->words && output->words == need->words)
         affinity *= 4;
-    else if (output->words & need->words)
+    else if (seam_words_overlap(output->words, need->words))
         affinity *= 3;
-    if (output->context & need->words)
+    if (named_after)
         affinity *= 2;
     if (output->id_like)
-        affinity *= need->id_like || (output->context & need->words) ? 4 : 2;
-    return affinity + (affinity && (output->context & need->context) ? affinity / 2 : 0);
+        affinity *= need->id_like || named_after ? 4 : 2;
+    return affinity + (seam_words_overlap(output->context, need->context) ? affinity / 2 : 0);
 }

@@ -1,5 +1,7 @@
 #include "search/corpus.h"
 
+#include "model/judge.h"
+
 /* Sending this many bytes takes about as long as a call. */
 enum { BYTES_IN_A_CALL = 1024, CONTENDERS = 6, HEAVIEST_RECIPE = 2048 };
 
@@ -15,6 +17,27 @@ static const seam_step *step_of(const seam_recipe *recipe)
     return &recipe->entry->conversation.steps[recipe->place];
 }
 
+/* How much of its arguments a call fills in, up to a point: an empty list is accepted easily, but
+ * does nothing and has nothing in it to vary. */
+static size_t substance_of(const seam_value *value)
+{
+    if (value->kind == SEAM_VALUE_LIST)
+        return value->count > 0 ? 4 + substance_of(value->items[0]) : 0;
+    if (value->kind == SEAM_VALUE_INTEGER)
+        return value->integer != 0;
+    size_t substance = !seam_value_has_items(value) && value->kind != SEAM_VALUE_NULL;
+    for (size_t i = 0; seam_value_has_items(value) && i < value->count; i++)
+        substance += substance_of(value->items[i]);
+    return substance;
+}
+
+static bool is_better(const seam_recipe *a, const seam_recipe *b)
+{
+    const size_t gains[] = {SEAM_MIN(substance_of(step_of(a)->args), 6U),
+                            SEAM_MIN(substance_of(step_of(b)->args), 6U)};
+    return 3 * gains[0] + 2 * b->place > 3 * gains[1] + 2 * a->place;
+}
+
 static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
 {
     const seam_step *step = step_of(&recipe);
@@ -24,7 +47,7 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
     seam_recipes *recipes = slot->pointer;
     if (recipes->count > 0 && (step->args->weight > HEAVIEST_RECIPE || step->times > 1))
         return;
-    if (recipes->count > 0 && recipe.place < recipes->items[0].place) {
+    if (recipes->count > 0 && is_better(&recipe, &recipes->items[0])) {
         const seam_recipe longer = recipes->items[0];
         recipes->items[0] = recipe;
         recipe = longer;
@@ -56,7 +79,8 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
             continue;
         const size_t place = (size_t)(call->step - conversation->steps);
         bool *was_refused = &refused[entry->conversation.steps[place].label];
-        if (*was_refused && (novel || seam_corpus_recipes(corpus, call->method)->count == 0))
+        if (*was_refused && (novel || seam_corpus_recipes(corpus, call->method)->count == 0) &&
+            seam_judge(transcript->arena, call->method->params, call->args).validity == SEAM_VALID)
             add_recipe(corpus, (seam_recipe){entry, place});
         *was_refused = false;
     }

@@ -22,7 +22,7 @@ typedef struct {
 enum { SEAM_MOST_RECIPES = 24 };
 
 typedef struct {
-    seam_recipe items[SEAM_MOST_RECIPES]; /* the first has the shortest lead-up */
+    seam_recipe items[SEAM_MOST_RECIPES]; /* the first is the best: full, with a short lead-up */
     size_t count;
     size_t offered;
 } seam_recipes;

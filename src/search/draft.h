@@ -39,6 +39,7 @@ typedef struct {
     const seam_entry *parent; /* the entry that the draft started from, or NULL */
     unsigned nesting;         /* of calls being added for the sake of other calls */
     const seam_underway *underway;
+    bool aliasing;   /* typical arguments use the objects at hand, not new ones */
     bool answering;  /* the value being made is a rule's result */
     int values_left; /* generated values turn plain when this runs out */
 } seam_draft;

@@ -163,9 +163,9 @@ static const seam_value *generate_handle(place at, const seam_shape *shape)
         return seam_value_null();
     /* Seam does not forward calls, so it hands the target's objects back only as arguments. */
     if (!draft->answering && !seam_draft_chance(draft, 12))
-        object =
-            seam_draft_object(draft, may_stray(at, 4) ? NULL : shape->interface,
-                              draft->rng ? seam_draft_chance(draft, 35) : shape->interface != NULL);
+        object = seam_draft_object(draft, may_stray(at, 4) ? NULL : shape->interface,
+                                   draft->rng ? seam_draft_chance(draft, 35)
+                                              : shape->interface && !draft->aliasing);
     if (object)
         return object;
     const uint32_t last = seam_conversation_last_hosted(&draft->conversation);

@@ -25,6 +25,7 @@ typedef struct {
     seam_arena scratch; /* for one site */
     seam_sites sites;
     size_t place, index;
+    bool is_last; /* the step is the one that the conversation was kept for */
     int plays_left;
     const seam_value *magic; /* the last constant that this site was compared with for equality */
 } study;
@@ -43,8 +44,14 @@ static bool play(study *s, const seam_value *value, seam_trace *trace)
     const seam_conversation changed =
         seam_conversation_replace(&s->scratch, s->draft->conversation, s->place,
                                   seam_sites_set(&s->scratch, &s->sites, s->index, value));
-    const size_t observed = s->place + (s->sites.step.kind == SEAM_STEP_RULE);
-    return s->hinter->play(s->hinter, &changed, observed, &s->scratch, trace);
+    return s->hinter->play(s->hinter, &changed, &s->scratch, trace);
+}
+
+/* Whether the step being studied may refer to that. */
+static bool is_earlier(const study *s, const seam_observation *seen)
+{
+    return seam_conversation_find(&s->draft->conversation, seen->path.label) <
+           s->place + (s->sites.step.kind == SEAM_STEP_RULE);
 }
 
 static bool is_worth_trying(study *s, const seam_comparison *comparison, uint64_t operand)
@@ -98,7 +105,7 @@ static void try_derived(study *s, const seam_trace *traces[2], const seam_compar
         const seam_value *first = traces[0]->observations[i].value;
         const seam_value *second = seam_trace_observed(traces[1], &path);
         if (first->kind != SEAM_VALUE_INTEGER || !second || second->kind != SEAM_VALUE_INTEGER ||
-            first->integer == second->integer)
+            first->integer == second->integer || !is_earlier(s, &traces[0]->observations[i]))
             continue;
         const seam_int offset = signed_at(wanted[0] - first->integer, width);
         if (offset == signed_at(wanted[1] - second->integer, width)) {
@@ -206,7 +213,8 @@ static bool try_received(study *s, const seam_trace *trace, const seam_compariso
 {
     for (size_t i = 0; i < trace->observation_count && wanted.size >= 4; i++) {
         const seam_observation *seen = &trace->observations[i];
-        if (!seam_value_is_string(seen->value) || seam_bytes_find(seen->value->bytes, wanted) != 0)
+        if (!seam_value_is_string(seen->value) || !is_earlier(s, seen) ||
+            seam_bytes_find(seen->value->bytes, wanted) != 0)
             continue;
         if (is_worth_trying(s, comparison, i))
             play(s, seam_value_reference(&s->scratch, seen->path), NULL);
@@ -344,7 +352,10 @@ static bool study_site(study *s, const seam_trace *base)
     if (!value || value->kind == SEAM_VALUE_NULL)
         value = seam_shape_plain(&s->scratch, site->shape);
     s->plays_left = MOST_PLAYS_FOR_A_SITE;
-    if (value->times != 1)
+    /* An earlier step was studied when it was last. Its short strings are unlikely to matter again.
+     */
+    if (value->times != 1 ||
+        (!s->is_last && value->kind != SEAM_VALUE_INTEGER && value->weight < 12))
         return false;
     if (value->kind == SEAM_VALUE_INTEGER && site->matched->kind == SEAM_SHAPE_INTEGER)
         study_integer(s, base, value->integer);
@@ -368,37 +379,53 @@ static seam_step with_magic(const study *s, seam_step step)
     return step;
 }
 
+/* Whether the trace has a comparison that this step's method has not been studied against. */
+static bool has_news(seam_hinter *hinter, const seam_trace *trace, const seam_sites *sites)
+{
+    const uint64_t method = seam_hash_mix(sites->items[0].method->index, sites->count);
+    bool news = false;
+    for (size_t i = 0; i < trace->count; i++) {
+        const seam_comparison *comparison = &trace->items[i];
+        news |= seam_map_put(&hinter->tried, seam_hash_mix(method, seam_trace_origin(comparison)))
+                    ->number++ == 0;
+    }
+    return news;
+}
+
+static void study_step(study *s, const seam_trace *base, int *probes_left)
+{
+    seam_step combined = s->sites.step;
+    size_t magic_count = 0;
+    for (s->index = 0; s->index<s->sites.count && * probes_left> 0; s->index++) {
+        s->magic = NULL;
+        *probes_left -= study_site(s, base);
+        if (s->magic && seam_site_takes(site_of(s), s->magic)) {
+            combined = with_magic(s, combined);
+            magic_count++;
+        }
+        seam_arena_reset(&s->scratch);
+    }
+    /* Conditions that are joined without a branch show no progress until all of them hold. */
+    if (magic_count > 1) {
+        const seam_conversation all =
+            seam_conversation_replace(s->draft->arena, s->draft->conversation, s->place, combined);
+        s->hinter->play(s->hinter, &all, NULL, NULL);
+    }
+}
+
 void seam_hints_study(seam_hinter *hinter, const seam_draft *draft)
 {
     const seam_conversation *conversation = &draft->conversation;
     study s = {.hinter = hinter, .draft = draft};
+    seam_trace base;
+    if (!hinter->play(hinter, conversation, draft->arena, &base))
+        return;
     int probes_left = MOST_PROBES;
     for (s.place = conversation->count; s.place-- > 0 && probes_left > 0;) {
-        const seam_step *step = &conversation->steps[s.place];
-        seam_step combined = *step;
-        size_t magic_count = 0;
-        seam_trace base;
-        s.sites = seam_sites_of(draft->arena, step, 2);
-        if (s.sites.count < 2)
-            continue;
-        if (!hinter->play(hinter, conversation, s.place + (step->kind == SEAM_STEP_RULE),
-                          draft->arena, &base))
-            break;
-        for (s.index = 0; s.index < s.sites.count && probes_left > 0; s.index++) {
-            s.magic = NULL;
-            probes_left -= study_site(&s, &base);
-            if (s.magic && seam_site_takes(site_of(&s), s.magic)) {
-                combined = with_magic(&s, combined);
-                magic_count++;
-            }
-            seam_arena_reset(&s.scratch);
-        }
-        /* Conditions that are joined without a branch show no progress until all of them hold. */
-        if (magic_count > 1) {
-            const seam_conversation all =
-                seam_conversation_replace(draft->arena, *conversation, s.place, combined);
-            hinter->play(hinter, &all, 0, NULL, NULL);
-        }
+        s.sites = seam_sites_of(draft->arena, &conversation->steps[s.place], 2);
+        s.is_last = s.place + 1 == conversation->count || s.sites.step.kind == SEAM_STEP_RULE;
+        if (s.sites.count > 0 && has_news(hinter, &base, &s.sites))
+            study_step(&s, &base, &probes_left);
     }
     seam_arena_free(&s.scratch);
 }

@@ -12,10 +12,10 @@
 typedef struct seam_hinter seam_hinter;
 
 struct seam_hinter {
-    /* Plays the conversation. With `trace`, also fills that in, in `arena`, observing the steps
-     * before `step_count`. False if the target went down or the search is over. */
-    bool (*play)(seam_hinter *hinter, const seam_conversation *conversation, size_t step_count,
-                 seam_arena *arena, seam_trace *trace);
+    /* Plays the conversation. With `trace`, also fills that in, in `arena`. False if the target
+     * went down or the search is over. */
+    bool (*play)(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
+                 seam_trace *trace);
     seam_dictionary *dictionary; /* receives the operands that proved to matter */
     seam_map tried;              /* by field and comparison; the owner frees it */
 };

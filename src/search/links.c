@@ -144,7 +144,8 @@ const seam_value *seam_draft_echo(seam_draft *draft, const seam_need *need)
             if (!site->value || site->shape->kind != need->shape->kind ||
                 seam_value_has_items(site->value))
                 continue;
-            if (wins(draft, &votes, seam_name_words(site->name) & need->words ? 8 : 1))
+            if (wins(draft, &votes,
+                     seam_words_overlap(seam_name_words(site->name), need->words) ? 8 : 1))
                 chosen = site->value;
         }
     }

@@ -28,9 +28,25 @@ uint64_t seam_name_words(seam_bytes name)
         uint64_t hash = 0;
         for (size_t i = 0; i < word.size; i++)
             hash = seam_hash_mix(hash, (uint8_t)word.data[i] | 0x20U);
-        words |= (uint64_t)1 << (hash & 63);
+        words = words << 16 | (hash & 0xffff) | 1;
     }
     return words;
+}
+
+uint64_t seam_words_join(uint64_t first, uint64_t second)
+{
+    for (uint64_t rest = second; rest != 0; rest >>= 16)
+        first <<= 16;
+    return first | second;
+}
+
+bool seam_words_overlap(uint64_t a, uint64_t b)
+{
+    for (; a != 0; a >>= 16)
+        for (uint64_t rest = b; rest != 0; rest >>= 16)
+            if ((uint16_t)a == (uint16_t)rest)
+                return true;
+    return false;
 }
 
 static bool has_any(seam_bytes name, const char *const *words, size_t count)

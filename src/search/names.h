@@ -5,8 +5,12 @@
 
 #include "base/bytes.h"
 
-/* The words of a camelCase or snake_case name, each hashed to one bit. */
+/* The last four words of a camelCase or snake_case name, each hashed to 16 bits. */
 uint64_t seam_name_words(seam_bytes name);
+
+/* The last four of the words of both. */
+uint64_t seam_words_join(uint64_t first, uint64_t second);
+bool seam_words_overlap(uint64_t a, uint64_t b);
 bool seam_name_is_id_like(seam_bytes name);
 bool seam_name_is_close_like(seam_bytes name);
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_KINDS = 24, MOST_STRIKES = 2, DEEPEST_OUTLINE = 2 };
+enum { MOST_KINDS = 24, DEEPEST_OUTLINE = 2 };
 
 /* A kind of reply: this flag, then its group (method and outcome), then a hash. */
 #define KIND_FLAG ((uint64_t)1 << 63)
@@ -149,18 +149,10 @@ void seam_novelty_accept(seam_novelty *novelty, seam_news news)
         accept(novelty, news.items[i]);
 }
 
-void seam_novelty_doubt(seam_novelty *novelty, seam_news news)
-{
-    for (size_t i = 0; i < news.count; i++)
-        if (++seam_map_put(&novelty->strikes, news.items[i])->number >= MOST_STRIKES)
-            accept(novelty, news.items[i]);
-}
-
 void seam_novelty_free(seam_novelty *novelty)
 {
     free(novelty->buckets);
     seam_map_free(&novelty->kinds);
     seam_map_free(&novelty->kind_counts);
-    seam_map_free(&novelty->strikes);
     seam_buffer_free(&novelty->gist);
 }

@@ -19,7 +19,6 @@ typedef struct {
     size_t edge_count;
     seam_map kinds;       /* of reply */
     seam_map kind_counts; /* by method and outcome */
-    seam_map strikes;     /* by feature: how often it came once and not again */
     seam_buffer gist;
 } seam_novelty;
 
@@ -33,9 +32,6 @@ seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_n
 seam_news seam_novelty_novel_part(const seam_novelty *novelty, seam_arena *arena, seam_news news);
 
 void seam_novelty_accept(seam_novelty *novelty, seam_news news);
-
-/* For news that came once and not again: what keeps doing so is taken as seen. */
-void seam_novelty_doubt(seam_novelty *novelty, seam_news news);
 void seam_novelty_free(seam_novelty *novelty);
 
 #endif

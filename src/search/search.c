@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "model/judge.h"
 #include "search/avoid.h"
 #include "search/hints.h"
 #include "search/mutate.h"
@@ -9,11 +10,17 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { MOST_SEQUELS = 32, MOST_TRIMS = 24, TRIMS_FOR_A_HIT_COUNT = 4, MUTANTS_IN_A_TURN = 32 };
+enum {
+    MOST_SEQUELS = 32,
+    MOST_TRIMS = 24,
+    MUTANTS_IN_A_TURN = 32,
+    DEAREST_STUDIED = 40,
+    CALLS_IN_A_CONNECTION = 2
+};
 
-/* The kinds of work share the plays in these proportions, while each has any to do. */
-typedef enum { WORK_SWEEP, WORK_HINTS, WORK_SEQUELS, WORK_MUTATE, WORK_KINDS } work_kind;
-static const unsigned shares[WORK_KINDS] = {4, 3, 2, 2};
+/* The kinds of work share the calls in these proportions, while each has any to do. */
+enum { WORK_QUICK_SWEEP, WORK_THOROUGH_SWEEP, WORK_HINTS, WORK_SEQUELS, WORK_MUTATE, WORK_KINDS };
+static const unsigned shares[WORK_KINDS] = {24, 2, 4, 4, 4};
 
 typedef enum { UNSWEPT, SWEPT_REFUSED, SWEPT } sweep_state;
 
@@ -43,14 +50,15 @@ struct seam_search {
     seam_avoider avoider;
     bool over;
 
-    uint64_t plays;
+    uint64_t calls;
     unsigned passed_over;     /* mutants avoided since the last one played */
-    double spent[WORK_KINDS]; /* plays, divided by the share */
+    double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
-    sweep_state *sweeps; /* by method index */
+    sweep_state *sweeps[2]; /* by pass and method index */
+    seam_map extremes_done;
     bool *callback_swept;
     callback_job *callbacks;
-    size_t callback_count, next_callback;
+    size_t callback_count, next_callback[2];
     entry_queue unhinted, unextended;
 };
 
@@ -87,11 +95,11 @@ static const seam_play *run(seam_search *search, const seam_conversation *conver
     if (search->over)
         return NULL;
     const seam_trial trial = search->runner->run(search->runner, conversation, compare);
-    search->plays++;
     search->over = !trial.play;
     if (search->over)
         return NULL;
     const seam_transcript *transcript = &trial.play->transcript;
+    search->calls += CALLS_IN_A_CONNECTION + transcript->call_count + trial.loss;
     seam_catalog_learn(&search->catalog, transcript);
     seam_avoider_learn(&search->avoider, transcript->arena, conversation,
                        trial.loss ? culprit_of(transcript) : NULL, trial.loss);
@@ -111,6 +119,20 @@ static void queue_callbacks(seam_search *search, const seam_entry *entry,
     }
 }
 
+/* What follows from a malformed call is mostly more of the decoder. */
+static bool all_valid(const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (!call->incoming &&
+            (call->method->off_schema ||
+             seam_judge(transcript->arena, call->method->params, call->args).validity !=
+                 SEAM_VALID))
+            return false;
+    }
+    return true;
+}
+
 static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
                   seam_news news, bool is_saved)
 {
@@ -120,65 +142,77 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
     queue_callbacks(search, entry, &play->transcript);
     if (!is_saved)
         search->runner->keep(search->runner, &entry->conversation);
-    if (!news.novel || conversation->count == 0)
+    if (!news.novel || conversation->count == 0 || entry->cost > DEAREST_STUDIED)
+        return;
+    if (!all_valid(&play->transcript))
         return;
     if (search->options.comparisons)
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
-    if (!search->options.manners.client && conversation->count < SEAM_LONGEST_DRAFT)
-        SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
+    SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
 }
 
-/* Only what is new in kind: hit counts would tie an entry to every step that it has. */
-static seam_news novel_part(seam_search *search, seam_news news)
+static bool still_shows(seam_search *search, const seam_conversation *conversation, seam_news news)
 {
-    return news.novel ? seam_novelty_novel_part(&search->novelty, &search->triage, news) : news;
+    const seam_play *play = run(search, conversation, false);
+    return play &&
+           seam_novelty_repeated(&search->novelty, &search->triage, news, play).count == news.count;
 }
 
-/* Drops the steps that the news does not depend on. */
+/* Drops the steps and repeats that the news does not depend on. */
 static seam_conversation trim(seam_search *search, seam_conversation conversation, seam_news news)
 {
-    int tries = news.novel ? MOST_TRIMS : TRIMS_FOR_A_HIT_COUNT;
+    seam_arena *arena = &search->triage;
+    int tries = MOST_TRIMS;
     for (size_t size = (conversation.count + 3) / 4; size > 0;
          size = size > 2 ? size / 2 : size - 1) {
         for (size_t end = conversation.count; end > 0 && tries > 0; end -= SEAM_MIN(size, end)) {
-            const seam_conversation shorter = seam_conversation_drop_range(
-                &search->triage, conversation, end - SEAM_MIN(size, end), end);
-            if (shorter.count == 0 && !search->options.manners.client)
+            const size_t start = end - SEAM_MIN(size, end);
+            const seam_conversation shorter =
+                seam_conversation_drop_range(arena, conversation, start, end);
+            /* A step that all the later ones need will not go. */
+            if (shorter.count == start && end < conversation.count && conversation.count < 8)
                 continue;
-            tries--;
-            const seam_play *play = run(search, &shorter, false);
-            if (play &&
-                seam_novelty_repeated(&search->novelty, &search->triage, news, play).count ==
-                    news.count)
+            if ((shorter.count > 0 || search->options.manners.client) && tries-- > 0 &&
+                still_shows(search, &shorter, news))
                 conversation = shorter;
+        }
+    }
+    for (size_t i = 0; i < conversation.count; i++) {
+        for (seam_step step = conversation.steps[i]; step.times > 1;) {
+            step.times = step.times > 4 ? step.times / 4 + 1 : 1;
+            const seam_conversation fewer = seam_conversation_replace(arena, conversation, i, step);
+            if (!still_shows(search, &fewer, news))
+                break;
+            conversation = fewer;
         }
     }
     return conversation;
 }
 
-/* News must come a second time to count, or chance and leftover state would fill the corpus. */
+/* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
+ * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
+ * come too often to be worth any play. True if the conversation brought new code or replies. */
 static bool consider(seam_search *search, const seam_conversation *conversation,
                      const seam_play *play)
 {
     seam_arena *arena = &search->triage;
     seam_arena_reset(arena);
-    const seam_news news = seam_novelty_of(&search->novelty, arena, play);
-    if (news.count == 0 || !(play = run(search, conversation, false)))
-        return false;
-    const seam_news steady = seam_novelty_repeated(&search->novelty, arena, news, play);
+    seam_news news = seam_novelty_of(&search->novelty, arena, play);
     seam_conversation kept = *conversation;
-    if (steady.count > 0)
-        kept = trim(search, kept, novel_part(search, steady));
-    /* New code that ran only once may be what the first such call does, so it is kept too. */
-    if ((steady.count > 0 || news.novel) && (play = run(search, &kept, false))) {
-        seam_news shown = seam_novelty_repeated(&search->novelty, arena, steady, play);
-        if (!steady.novel && news.novel && kept.count == conversation->count)
-            shown = news;
-        if (shown.count > 0)
-            admit(search, &kept, play, shown, false);
+    if (news.novel && (play = run(search, conversation, false))) {
+        const seam_news steady = seam_novelty_repeated(
+            &search->novelty, arena, seam_novelty_novel_part(&search->novelty, arena, news), play);
+        if (steady.count > 0) {
+            kept = trim(search, kept, steady);
+            if ((play = run(search, &kept, false)))
+                news = seam_novelty_of(&search->novelty, arena, play);
+        }
     }
-    seam_novelty_doubt(&search->novelty, news);
-    return steady.novel;
+    if (!play)
+        seam_novelty_accept(&search->novelty, news);
+    else if (news.count > 0)
+        admit(search, &kept, play, news, false);
+    return news.novel;
 }
 
 static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
@@ -192,8 +226,8 @@ static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_convers
     return search->over ? SEAM_SWEEP_STOP : play ? SEAM_SWEEP_ON : SEAM_SWEEP_COSTLY;
 }
 
-static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, size_t step_count,
-                      seam_arena *arena, seam_trace *trace)
+static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
+                      seam_trace *trace)
 {
     seam_search *search = SEARCH_OF(hinter, hinter);
     if (seam_avoider_objects(&search->avoider, &search->triage, &search->rng, conversation))
@@ -202,7 +236,7 @@ static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation
     if (!play)
         return false;
     if (trace)
-        *trace = seam_trace_of(arena, conversation, step_count, play);
+        *trace = seam_trace_of(arena, play);
     consider(search, conversation, play);
     return true;
 }
@@ -221,27 +255,28 @@ static void play_baseline(seam_search *search, const seam_method *method)
 }
 
 /* Varying a call that is refused shows little, so it is swept again once one is accepted. */
-static void sweep_method(seam_search *search, const seam_method *method)
+static void sweep_method(seam_search *search, const seam_method *method, seam_sweep_pass pass)
 {
     const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, method);
     seam_draft draft = new_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
-    search->sweeps[method->index] = recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
+    search->sweeps[pass][method->index] =
+        recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
     if (recipes->count > 0) {
         draft.position = recipes->items[0].place;
         draft.conversation.count = draft.position + 1;
     } else if (!seam_sweep_baseline(&draft, method)) {
         return;
     }
-    seam_sweep(&draft, &search->sweeper);
+    seam_sweep(&draft, pass, &search->sweeper);
 }
 
 /* Methods that work come first: they may unlock the others. */
-static const seam_method *next_to_sweep(const seam_search *search)
+static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pass pass)
 {
     const seam_method *unproven = NULL;
     for (size_t i = 0; i < search->catalog.callable_count; i++) {
         const seam_method *method = search->catalog.callable[i];
-        const sweep_state state = search->sweeps[method->index];
+        const sweep_state state = search->sweeps[pass][method->index];
         if (state != SWEPT && seam_corpus_recipes(&search->corpus, method)->count > 0)
             return method;
         if (state == UNSWEPT && !unproven)
@@ -250,18 +285,28 @@ static const seam_method *next_to_sweep(const seam_search *search)
     return unproven;
 }
 
-static bool do_sweep(seam_search *search)
+static bool do_sweep(seam_search *search, seam_sweep_pass pass)
 {
-    if (search->next_callback < search->callback_count) {
-        const callback_job job = search->callbacks[search->next_callback++];
+    if (search->next_callback[pass] < search->callback_count) {
+        const callback_job job = search->callbacks[search->next_callback[pass]++];
         const seam_draft draft = new_draft(search, NULL, job.entry);
-        seam_sweep_callback(&draft, job.rule, &search->sweeper);
+        seam_sweep_callback(&draft, job.rule, pass, &search->sweeper);
         return true;
     }
-    const seam_method *method = search->options.manners.client ? NULL : next_to_sweep(search);
+    const seam_method *method = search->options.manners.client ? NULL : next_to_sweep(search, pass);
     if (method)
-        sweep_method(search, method);
+        sweep_method(search, method, pass);
     return method != NULL;
+}
+
+static bool do_quick_sweep(seam_search *search)
+{
+    return do_sweep(search, SEAM_SWEEP_QUICK);
+}
+
+static bool do_thorough_sweep(seam_search *search)
+{
+    return do_sweep(search, SEAM_SWEEP_THOROUGH);
 }
 
 /* By turns the oldest and the newest: the newest is the frontier, and the oldest must not starve.
@@ -313,7 +358,11 @@ static bool do_sequels(seam_search *search)
             methods[slot] = catalog->callable[i];
     }
     const seam_draft draft = new_draft(search, NULL, entry);
-    seam_sweep_sequels(&draft, methods, count, &search->sequeller);
+    const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
+    seam_sweep_extremes(&draft, &search->extremes_done, &search->sequeller);
+    /* A refused call has mostly changed nothing. */
+    if (!search->options.manners.client && !entry->refused[last->label])
+        seam_sweep_sequels(&draft, methods, count, &search->sequeller);
     return true;
 }
 
@@ -350,15 +399,15 @@ static bool do_mutate(seam_search *search)
 
 static void do_next_work(seam_search *search)
 {
-    static bool (*const works[WORK_KINDS])(seam_search * search) = {do_sweep, do_hints, do_sequels,
-                                                                    do_mutate};
+    static bool (*const works[WORK_KINDS])(seam_search * search) = {
+        do_quick_sweep, do_thorough_sweep, do_hints, do_sequels, do_mutate};
     size_t due = 0;
     for (size_t kind = 1; kind < WORK_KINDS; kind++)
         if (search->spent[kind] < search->spent[due])
             due = kind;
-    const uint64_t before = search->plays;
+    const uint64_t before = search->calls;
     if (works[due](search))
-        search->spent[due] += (double)(search->plays - before + 1) / shares[due];
+        search->spent[due] += (double)(search->calls - before + 1) / shares[due];
     else
         search->spent[due] = search->spent[WORK_MUTATE] + 1;
 }
@@ -410,7 +459,8 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
         .rng = {options.seed},
     };
     const size_t method_count = options.schema->method_count;
-    search->sweeps = seam_arena_alloc(&search->arena, method_count, sizeof *search->sweeps);
+    for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
+        search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
     search->callback_swept = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     seam_catalog_init(&search->catalog, options.schema, options.manners.valid_only);
     return search;
@@ -429,6 +479,7 @@ size_t seam_search_corpus_size(const seam_search *search)
 void seam_search_free(seam_search *search)
 {
     seam_map_free(&search->hinter.tried);
+    seam_map_free(&search->extremes_done);
     seam_avoider_free(&search->avoider);
     seam_novelty_free(&search->novelty);
     seam_corpus_free(&search->corpus);

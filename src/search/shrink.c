@@ -1,6 +1,8 @@
 #include "search/shrinker.h"
 
-enum { MOST_ROUNDS = 8, SHORT_CONVERSATION = 24, LONGEST_RUN_SPELLED_OUT = 2 };
+#include "search/draft.h"
+
+enum { MOST_ROUNDS = 8, MOST_SHORTCUTS = 64, SHORT_CONVERSATION = 24, LONGEST_RUN_SPELLED_OUT = 2 };
 
 bool seam_shrinker_try(seam_shrinker *shrinker, seam_conversation candidate)
 {
@@ -31,6 +33,8 @@ void seam_shrinker_lower(seam_shrinker *shrinker, seam_int low, seam_int high,
                          bool (*attempt)(void *context, seam_int number), void *context)
 {
     if (low >= high || attempt(context, low) || ++low == high || attempt(context, low))
+        return;
+    if (shrinker->replayer->gradual)
         return;
     /* A magic number has no smaller form, and two tries show it. */
     if (high - low > 4 && !attempt(context, high - 1)) {
@@ -124,12 +128,11 @@ static const seam_value *redirect_link(void *context, const seam_value *link)
     return link;
 }
 
-static bool try_redirect(seam_shrinker *shrinker, const seam_catalog *catalog, size_t from,
-                         const seam_step *to)
+static bool try_redirect(seam_shrinker *shrinker, size_t from, const seam_step *to)
 {
     const seam_conversation best = shrinker->best;
     redirection r = {shrinker, best.steps[from].label, to,
-                     to ? seam_catalog_outputs(catalog, to) : NULL, false};
+                     to ? seam_catalog_outputs(&shrinker->catalog, to) : NULL, false};
     if (to && !r.outputs)
         return false;
     seam_step *steps = seam_arena_alloc(shrinker->arena, best.count, sizeof *steps);
@@ -146,16 +149,66 @@ static void share_producers(seam_shrinker *shrinker)
 {
     if (shrinker->best.count > SHORT_CONVERSATION)
         return;
-    seam_catalog catalog;
-    seam_catalog_init(&catalog, shrinker->schema, false);
     for (size_t from = shrinker->best.count; from-- > 0 && !shrinker->spent;) {
         const bool *in_use = seam_conversation_labels_in_use(shrinker->arena, &shrinker->best);
-        bool done = !in_use[shrinker->best.steps[from].label] ||
-                    try_redirect(shrinker, &catalog, from, NULL);
+        bool done = !in_use[shrinker->best.steps[from].label] || try_redirect(shrinker, from, NULL);
         for (size_t to = 0; !done && to < shrinker->best.count; to++)
-            done = to != from && try_redirect(shrinker, &catalog, from, &shrinker->best.steps[to]);
+            done = to != from && try_redirect(shrinker, from, &shrinker->best.steps[to]);
     }
-    seam_catalog_free(&catalog);
+}
+
+static const seam_value *note_use(void *context, const seam_value *link)
+{
+    bool *doomed = context;
+    doomed[SEAM_ROOT] |= link->kind == SEAM_VALUE_REFERENCE &&
+                         link->reference->label != SEAM_ROOT && doomed[link->reference->label];
+    return link;
+}
+
+/* Marks the producer and all that use it. Returns the place after the last of them. */
+static size_t mark_users(seam_shrinker *shrinker, size_t producer, bool *dropped)
+{
+    const seam_conversation *best = &shrinker->best;
+    bool *doomed = seam_arena_alloc(shrinker->arena, best->last_label + 1U, sizeof *doomed);
+    size_t end = producer;
+    for (size_t i = producer; i < best->count; i++) {
+        doomed[SEAM_ROOT] = i == producer;
+        seam_step_rewrite(shrinker->arena, best->steps[i], note_use, doomed);
+        dropped[i] = doomed[best->steps[i].label] = doomed[SEAM_ROOT];
+        end = dropped[i] ? i + 1 : end;
+    }
+    return end;
+}
+
+/* What took an object and a few calls on it, one other call may do as well. */
+static void take_shortcuts(seam_shrinker *shrinker)
+{
+    static const seam_corpus no_corpus;
+    static const seam_dictionary no_dictionary;
+    const seam_catalog *catalog = &shrinker->catalog;
+    for (size_t producer = shrinker->best.count;
+         producer-- > 0 && shrinker->best.count <= SHORT_CONVERSATION;) {
+        const seam_conversation best = shrinker->best;
+        bool *dropped = seam_arena_alloc(shrinker->arena, best.count, sizeof *dropped);
+        const size_t end = mark_users(shrinker, producer, dropped);
+        if (end == producer + 1 || end == best.count)
+            continue;
+        const seam_conversation rest = seam_conversation_drop(shrinker->arena, best, dropped);
+        for (size_t i = 0; i < SEAM_MIN(catalog->callable_count, MOST_SHORTCUTS); i++) {
+            seam_draft draft = {.arena = shrinker->arena,
+                                .catalog = catalog,
+                                .dictionary = &no_dictionary,
+                                .corpus = &no_corpus,
+                                .conversation = rest,
+                                .position = rest.count - (best.count - end),
+                                .aliasing = true};
+            if (!catalog->callable[i]->off_schema &&
+                seam_draft_invent_call(&draft, catalog->callable[i]) &&
+                draft.conversation.count < best.count &&
+                seam_shrinker_try(shrinker, draft.conversation))
+                return;
+        }
+    }
 }
 
 static bool same_call(const seam_step *a, const seam_step *b)
@@ -251,6 +304,7 @@ static const struct {
     {seam_shrink_equal_values, false},
     {seam_shrink_values, false},
     {drop_pairs, true},
+    {take_shortcuts, true},
 };
 
 seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
@@ -260,6 +314,9 @@ seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
     seam_shrinker shrinker = {.arena = &work, .schema = schema, .replayer = replayer};
     shrinker.best = seam_conversation_tidy(&work, *failing);
     seam_map_put(&shrinker.tried, seam_conversation_hash(&shrinker.best))->number = 1;
+    seam_catalog_init(&shrinker.catalog, schema, false);
+    if (shrinker.best.count <= SHORT_CONVERSATION)
+        seam_shrink_amplify(&shrinker);
     for (size_t round = 0, before = SIZE_MAX;
          round < MOST_ROUNDS && before != shrinker.improvements; round++) {
         before = shrinker.improvements;
@@ -269,6 +326,7 @@ seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
     }
     const seam_conversation result =
         seam_conversation_clone(arena, seam_conversation_tidy(&work, shrinker.best));
+    seam_catalog_free(&shrinker.catalog);
     seam_map_free(&shrinker.tried);
     seam_arena_free(&work);
     return result;

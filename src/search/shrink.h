@@ -15,6 +15,9 @@ typedef struct seam_replayer seam_replayer;
 
 struct seam_replayer {
     seam_replay_verdict (*replay)(seam_replayer *replayer, const seam_conversation *candidate);
+    /* The failure is a matter of degree, like memory over a limit. The least number that fails
+     * would fail only just, so numbers are made plain or large and never bisected. */
+    bool gradual;
 };
 
 /* `failing` is only read. The result is tidy, lives in `arena` and borrows only the schema. When

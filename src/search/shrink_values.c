@@ -101,6 +101,23 @@ static void shorten(cursor *at, const seam_value *unit)
     lower(at, 1, (seam_int)unit_length(site_of(at)->value), attempt_suffix);
 }
 
+/* A value of the wrong kind may fail only because it reads as one of the right kind. */
+static bool try_proper_record(cursor *at)
+{
+    seam_arena *arena = at->shrinker->arena;
+    const seam_shape *shape = site_of(at)->shape;
+    for (size_t i = 0; i < SEAM_MIN(shape->field_count, (size_t)ITEMS_VISITED); i++) {
+        const seam_field *field = &shape->fields[i];
+        const seam_shape *numbers =
+            field->shape->kind == SEAM_SHAPE_ENUM ? field->shape->wire : field->shape;
+        if (!field->off_schema && numbers && numbers->kind == SEAM_SHAPE_INTEGER &&
+            try_value(at, seam_value_with_field(arena, seam_shape_plain(arena, shape), field->name,
+                                                seam_value_integer(arena, numbers->max))))
+            return true;
+    }
+    return false;
+}
+
 static bool remove_part(cursor *at)
 {
     const seam_site *site = site_of(at);
@@ -108,6 +125,8 @@ static bool remove_part(cursor *at)
     const seam_value *plain = seam_shape_plain(at->shrinker->arena, site->shape);
     if (seam_site_is_removable(&at->sites, at->index) && try_value(at, NULL))
         return true;
+    if (!seam_shape_match_strictly(site->shape, value) && try_proper_record(at))
+        return false;
     if (!seam_value_has_items(value) || seam_value_equal(value, plain) ||
         (value->weight > plain->weight && try_value(at, plain)))
         return false;
@@ -129,6 +148,23 @@ static bool remove_part(cursor *at)
 void seam_shrink_fields(seam_shrinker *shrinker)
 {
     each_site(shrinker, remove_part);
+}
+
+static bool amplify(cursor *at)
+{
+    const seam_site *site = site_of(at);
+    const seam_value *value = site->value;
+    const bool is_large = at->shrinker->replayer->gradual && value->kind == SEAM_VALUE_INTEGER &&
+                          value->integer > UINT8_MAX;
+    if (site->shape->kind == SEAM_SHAPE_INTEGER &&
+        (is_large || value->kind == SEAM_VALUE_REFERENCE))
+        try_value(at, seam_value_integer(at->shrinker->arena, site->shape->max));
+    return false;
+}
+
+void seam_shrink_amplify(seam_shrinker *shrinker)
+{
+    each_site(shrinker, amplify);
 }
 
 static bool attempt_magnitude(void *context, seam_int magnitude)

@@ -8,6 +8,7 @@
 typedef struct {
     seam_arena *arena; /* for everything that may become part of `best` */
     const seam_schema *schema;
+    seam_catalog catalog;
     seam_replayer *replayer;
     seam_conversation best;
     seam_map tried;
@@ -24,6 +25,10 @@ bool seam_shrinker_try_step(seam_shrinker *shrinker, size_t place, seam_step ste
 void seam_shrinker_lower(seam_shrinker *shrinker, seam_int low, seam_int high,
                          bool (*attempt)(void *context, seam_int number), void *context);
 
+/* The one pass that goes the other way, to make a failure steady before the others work on it: it
+ * tries the largest number in place of a random id, and of a large number if the failure is
+ * gradual. */
+void seam_shrink_amplify(seam_shrinker *shrinker);
 void seam_shrink_fields(seam_shrinker *shrinker);
 void seam_shrink_values(seam_shrinker *shrinker);
 void seam_shrink_equal_values(seam_shrinker *shrinker);

@@ -6,7 +6,7 @@
 #include "search/names.h"
 
 enum {
-    MOST_SITES = 96,
+    MOST_SITES = 256,
     MOST_LINKS = 12,
     MOST_NEIGHBOURS = 40, /* other methods to put before this one, besides the close-like ones */
     COSTLY_IN_A_GROUP = 3,
@@ -16,7 +16,11 @@ enum {
 
 typedef struct {
     seam_sweeper *sweeper;
+    seam_sweep_pass pass;
+    seam_map *done;   /* for the pass of extremes: the fields that it has varied, or NULL */
+    uint64_t setting; /* and in what company */
     unsigned costly_in_group, costly_in_all;
+    unsigned insides; /* how many left-out fields it has gone into */
     bool stopped;
 } sweep;
 
@@ -98,6 +102,7 @@ static void vary(sweep *s, seam_draft draft, const seam_sites *sites, size_t ind
     /* Two large amounts overflow whatever adds them up. */
     if (value && value->kind == SEAM_VALUE_INTEGER && seam_step_is_call(&step) &&
         site->shape->kind == SEAM_SHAPE_INTEGER && !(site->field && site->field->off_schema) &&
+        !s->done &&
         (value->integer == site->shape->max || value->integer == site->shape->max / 2 + 1)) {
         step.times = 2;
         draft = with_step(draft, step);
@@ -115,6 +120,10 @@ static void vary_links(sweep *s, const seam_draft *draft, const seam_sites *site
     size_t tried = 0;
     if (draft->answering || (site->shape->kind == SEAM_SHAPE_INTEGER && site->shape->bits == 8))
         return;
+    seam_draft aliased = *draft;
+    const seam_value *at_hand = seam_draft_link(&aliased, &need, is_handle ? 1 : 2);
+    if (at_hand)
+        vary(s, aliased, sites, index, at_hand);
     for (unsigned least = SEAM_LIKELY_ID, below = UINT32_MAX; least > 0;
          below = least, least /= 2) {
         for (size_t i = 0; i < catalog->callable_count; i++) {
@@ -139,8 +148,9 @@ static void vary_off_schema(sweep *s, const seam_draft *draft, const seam_sites 
                             size_t index)
 {
     const seam_shape *shape = sites->items[index].shape;
-    for (size_t i = 0; i < shape->example_count && !draft->manners.valid_only; i++)
-        vary(s, *draft, sites, index, shape->examples[i]);
+    for (size_t i = 0; i < shape->example_count; i++)
+        if ((i == 0) == (s->pass == SEAM_SWEEP_QUICK))
+            vary(s, *draft, sites, index, shape->examples[i]);
 }
 
 static void sweep_values(sweep *s, seam_draft draft, size_t within);
@@ -150,7 +160,8 @@ static void sweep_inside(sweep *s, seam_draft draft, const seam_sites *sites, si
 {
     const seam_site *site = &sites->items[index];
     const seam_value *typical = seam_draft_value(&draft, site->shape, site->method, site->name);
-    vary(s, draft, sites, index, typical);
+    if (s->pass == SEAM_SWEEP_QUICK)
+        vary(s, draft, sites, index, typical);
     if (!seam_value_has_items(typical) || !seam_site_takes(site, typical))
         return;
     draft = with_step(draft, seam_sites_set(draft.arena, sites, index, typical));
@@ -168,36 +179,67 @@ static bool is_within(const seam_sites *sites, size_t index, size_t ancestor)
     return index == ancestor;
 }
 
-/* The sites below `within`, or all of them for SEAM_SITE_ARGS. */
+static void vary_all(sweep *s, const seam_draft *draft, const seam_sites *sites, size_t index)
+{
+    const seam_site *site = &sites->items[index];
+    seam_draft supplied = *draft;
+    const seam_values extremes = seam_extremes(&supplied, site->shape, site->method, site->name);
+    const bool thorough = s->pass == SEAM_SWEEP_THOROUGH;
+    const seam_values values =
+        thorough ? seam_boundaries(&supplied, site->shape, site->method, site->name) : extremes;
+    for (size_t i = 0; i < values.count; i++) {
+        bool done = false;
+        for (size_t k = 0; thorough && k < extremes.count; k++)
+            done |= seam_value_equal(values.items[i], extremes.items[k]);
+        if (!done)
+            vary(s, seam_value_refers(values.items[i]) ? supplied : *draft, sites, index,
+                 values.items[i]);
+    }
+}
+
+static void sweep_site(sweep *s, const seam_draft *draft, const seam_sites *sites, size_t index)
+{
+    const seam_site *site = &sites->items[index];
+    const bool first = s->pass == SEAM_SWEEP_QUICK;
+    s->costly_in_group = 0;
+    if (site->field && site->field->off_schema) {
+        if (!s->done && !draft->manners.valid_only)
+            vary_off_schema(s, draft, sites, index);
+        return;
+    }
+    if (s->done &&
+        seam_map_put(s->done, seam_hash_mix(s->setting, seam_site_key(site)))->number++ > 0)
+        return;
+    if (first && seam_site_is_removable(sites, index) && site->field &&
+        !(site->field->required && draft->manners.valid_only))
+        vary(s, *draft, sites, index, NULL);
+    if (first && !s->done && site->name.size > 0)
+        vary_links(s, draft, sites, index);
+    vary_all(s, draft, sites, index);
+}
+
+/* The sites below `within`, or all of them for SEAM_SITE_ARGS. Parts come before their wholes, so
+ * that what a typed peer could send comes before what it could not. */
 static void sweep_values(sweep *s, seam_draft draft, size_t within)
 {
     const seam_step step = step_of(&draft);
     const seam_sites sites = seam_sites_of(draft.arena, &step, 1);
     const bool outermost = within == SEAM_SITE_ARGS;
     draft.answering = step.kind == SEAM_STEP_RULE;
-    for (size_t i = 0, swept = 0; i < sites.count && swept < MOST_SITES && !s->stopped; i++) {
-        const seam_site *site = &sites.items[i];
-        if (!outermost && !is_within(&sites, i, within))
-            continue;
-        s->costly_in_group = 0;
-        if (site->field && site->field->off_schema) {
-            vary_off_schema(s, &draft, &sites, i);
-            continue;
+    for (int wholes = 0; wholes < 2; wholes++) {
+        for (size_t i = 0; i < SEAM_MIN(sites.count, MOST_SITES) && !s->stopped; i++) {
+            const seam_site *site = &sites.items[i];
+            if ((!outermost && !is_within(&sites, i, within)) ||
+                wholes != (site->value && seam_value_has_items(site->value)))
+                continue;
+            sweep_site(s, &draft, &sites, i);
+            if (!site->value && !(site->field && site->field->off_schema) && s->insides < 2 &&
+                !s->done) {
+                s->insides++;
+                sweep_inside(s, draft, &sites, i);
+                s->insides--;
+            }
         }
-        swept++;
-        if (seam_site_is_removable(&sites, i) && site->field &&
-            !(site->field->required && draft.manners.valid_only))
-            vary(s, draft, &sites, i, NULL);
-        if (site->name.size > 0)
-            vary_links(s, &draft, &sites, i);
-        seam_draft supplied = draft;
-        const seam_values values =
-            seam_boundaries(&supplied, site->shape, site->method, site->name);
-        for (size_t k = 0; k < values.count; k++)
-            vary(s, seam_value_refers(values.items[k]) ? supplied : draft, &sites, i,
-                 values.items[k]);
-        if (!site->value && outermost)
-            sweep_inside(s, draft, &sites, i);
     }
     s->costly_in_group = 0;
 }
@@ -230,10 +272,6 @@ static void sweep_timing(sweep *s, const seam_draft *draft)
         variant = followed_by(started, seam_step_about(SEAM_STEP_DISCONNECT, NULL));
         emit(s, &variant, "disconnect-while-pending");
     }
-    changed = call;
-    changed.times = LONG_RUN;
-    variant = with_step(*draft, changed);
-    emit(s, &variant, "%d-times", LONG_RUN);
 }
 
 /* Each capability that is held at the draft's position is released there, in a variant of its own.
@@ -276,6 +314,12 @@ static void sweep_predecessors(sweep *s, const seam_draft *draft)
         s->costly_in_group = 0;
         if (seam_draft_add_call(&variant, other))
             emit(s, &variant, "after-%s", other->name);
+        /* An object that is passed to itself is a case that programs forget. */
+        seam_draft aliased = *draft;
+        aliased.aliasing = true;
+        if (seam_draft_invent_call(&aliased, other) && aliased.position < variant.position &&
+            seam_value_refers(aliased.conversation.steps[aliased.position - 1].args))
+            emit(s, &aliased, "after-%s-aliased", other->name);
     }
 }
 
@@ -324,25 +368,52 @@ static void sweep_reentry(sweep *s, const seam_draft *draft, seam_rule rule)
     }
 }
 
-void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper)
+void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pass pass,
+                         seam_sweeper *sweeper)
 {
-    sweep s = {.sweeper = sweeper};
-    sweep_answers(&s, draft, rule);
+    sweep s = {.sweeper = sweeper, .pass = pass};
+    if (pass == SEAM_SWEEP_QUICK)
+        sweep_answers(&s, draft, rule);
     sweep_values(&s, with_rule(*draft, rule), SEAM_SITE_ARGS);
-    if (!draft->manners.client)
+    if (pass == SEAM_SWEEP_QUICK && !draft->manners.client)
         sweep_reentry(&s, draft, rule);
 }
 
-void seam_sweep(const seam_draft *draft, seam_sweeper *sweeper)
+void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper)
 {
-    sweep s = {.sweeper = sweeper};
-    if (!step_of(draft).method->off_schema) {
+    sweep s = {.sweeper = sweeper, .pass = pass};
+    seam_step call = step_of(draft);
+    sweep_values(&s, *draft, SEAM_SITE_ARGS);
+    if (call.method->off_schema)
+        return;
+    if (pass == SEAM_SWEEP_QUICK) {
         sweep_timing(&s, draft);
         s.costly_in_group = 0;
         sweep_releases(&s, draft, NULL);
         sweep_predecessors(&s, draft);
+    } else {
+        call.times = LONG_RUN;
+        const seam_draft variant = with_step(*draft, call);
+        emit(&s, &variant, "%d-times", LONG_RUN);
     }
-    sweep_values(&s, *draft, SEAM_SITE_ARGS);
+}
+
+void seam_sweep_extremes(const seam_draft *draft, seam_map *done, seam_sweeper *sweeper)
+{
+    const seam_conversation *conversation = &draft->conversation;
+    const seam_step *last = &conversation->steps[conversation->count - 1];
+    const bool *produces = seam_conversation_labels_in_use(draft->arena, conversation);
+    sweep s = {.sweeper = sweeper, .pass = SEAM_SWEEP_QUICK, .done = done};
+    seam_draft at = *draft;
+    for (at.position = conversation->count; at.position-- > 0;) {
+        const seam_step *step = &conversation->steps[at.position];
+        /* The last step has reached something new, so its own fields are always worth a try. */
+        s.setting = step == last   ? seam_conversation_hash(conversation)
+                    : last->method ? last->method->index
+                                   : 0;
+        if (!produces[step->label] || at.position + 2 >= conversation->count)
+            sweep_values(&s, at, SEAM_SITE_ARGS);
+    }
 }
 
 void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *methods, size_t count,
@@ -355,7 +426,7 @@ void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *metho
     for (size_t i = 0; i < count; i++) {
         seam_draft variant = base;
         s.costly_in_group = 0;
-        if (seam_draft_add_call(&variant, methods[i]))
+        if (seam_draft_add_call(&variant, methods[i]) && variant.position <= base.position + 2)
             emit(&s, &variant, "then-%s", methods[i]->name);
     }
     if (!seam_step_is_call(&last))

@@ -18,6 +18,9 @@ struct seam_sweeper {
                                const char *name);
 };
 
+/* Every method gets the quick pass before any gets the thorough one, which adds the rest. */
+typedef enum { SEAM_SWEEP_QUICK, SEAM_SWEEP_THOROUGH } seam_sweep_pass;
+
 /* These take a draft with no randomness. */
 
 /* Adds a typical call of the method, after the calls that it needs, and leaves `position` on it.
@@ -25,10 +28,15 @@ struct seam_sweeper {
 bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
 
 /* Varies the values of the call at `position`, its timing and what goes before it. */
-void seam_sweep(const seam_draft *draft, seam_sweeper *sweeper);
+void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper);
 
 /* Varies how Seam answers the calls that `rule` is for. */
-void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper);
+void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pass pass,
+                         seam_sweeper *sweeper);
+
+/* Sets each field of the conversation to its extremes, keeping the steps after it, since a value
+ * often does its harm in a later call. `done` remembers which fields have met which last method. */
+void seam_sweep_extremes(const seam_draft *draft, seam_map *done, seam_sweeper *sweeper);
 
 /* Adds one thing after the draft's last step: each of `methods`, and each release. */
 void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *methods, size_t count,

@@ -39,8 +39,7 @@ static int by_place(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-seam_trace seam_trace_of(seam_arena *arena, const seam_conversation *conversation,
-                         size_t step_count, const seam_play *play)
+seam_trace seam_trace_of(seam_arena *arena, const seam_play *play)
 {
     seam_trace trace = {.count = play->comparison_count};
     trace.items = seam_arena_alloc(arena, trace.count, sizeof *trace.items);
@@ -60,8 +59,7 @@ seam_trace seam_trace_of(seam_arena *arena, const seam_conversation *conversatio
     for (size_t i = play->transcript.call_count; i-- > 0;) {
         const seam_call *call = play->transcript.calls[i];
         const seam_value *received = call->incoming ? call->args : call->result;
-        if (received && call->step && call->step < conversation->steps + step_count &&
-            call->incoming == (call->step->kind == SEAM_STEP_RULE))
+        if (received && call->step && call->incoming == (call->step->kind == SEAM_STEP_RULE))
             observe(arena, &trace, (seam_reference){.label = call->step->label}, received);
     }
     return trace;

@@ -19,9 +19,8 @@ typedef struct {
     size_t observation_count;
 } seam_trace;
 
-/* Observes the integers and strings received by the steps before `step_count`. */
-seam_trace seam_trace_of(seam_arena *arena, const seam_conversation *conversation,
-                         size_t step_count, const seam_play *play);
+/* Observes the integers and strings that steps received, the latest first. */
+seam_trace seam_trace_of(seam_arena *arena, const seam_play *play);
 
 /* The comparison of `trace` that stands where `other` does in its own, or NULL. */
 const seam_comparison *seam_trace_twin(const seam_trace *trace, const seam_comparison *other);
