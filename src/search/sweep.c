@@ -431,6 +431,17 @@ void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *metho
     }
     if (!seam_step_is_call(&last))
         return;
+    /* A call that builds on earlier ones may not expect another to come between. */
+    seam_draft before = base;
+    const bool *produces = seam_conversation_labels_in_use(draft->arena, &base.conversation);
+    const bool builds_on =
+        --before.position > 0 && !produces[base.conversation.steps[before.position - 1].label];
+    for (size_t i = 0; i < count && builds_on; i++) {
+        seam_draft variant = before;
+        s.costly_in_group = 0;
+        if (seam_draft_add_call(&variant, methods[i]) && variant.position == before.position + 1)
+            emit(&s, &variant, "after-%s", methods[i]->name);
+    }
     sweep_releases(&s, &base, &last);
     const seam_draft again = followed_by(base, last);
     emit(&s, &again, "again");

@@ -38,7 +38,8 @@ void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pas
  * often does its harm in a later call. `done` remembers which fields have met which last method. */
 void seam_sweep_extremes(const seam_draft *draft, seam_map *done, seam_sweeper *sweeper);
 
-/* Adds one thing after the draft's last step: each of `methods`, and each release. */
+/* Adds one thing after the draft's last step: each of `methods`, and each release. Puts each
+ * of `methods` before that step too. */
 void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *methods, size_t count,
                         seam_sweeper *sweeper);
 
