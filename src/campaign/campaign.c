@@ -146,6 +146,7 @@ static bool play(campaign *c, const seam_conversation *conversation, bool compar
         .timeout = (int64_t)c->rig->settings->timeout.value,
         .short_timeout = seam_short_timeout(c->rig),
         .hurried = c->hangs,
+        .lockstep = c->rig->settings->runs.given && c->rig->settings->seed.given,
         .compare = compare,
         .then_exit = then_exit,
     };

@@ -24,6 +24,9 @@ typedef struct {
     /* Let the target come to rest after each call, so that what it does just after answering is
      * seen at that call and not the next. Slower. */
     bool careful;
+    /* Send nothing while the target is at work, so that it meets each message in the same state
+     * however the two are scheduled. A little slower. */
+    bool lockstep;
     bool compare;   /* record comparisons */
     bool then_exit; /* afterwards ask the target to exit, and watch how it does */
 } seam_play_options;

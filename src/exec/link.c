@@ -2,6 +2,7 @@
 
 /* More calls than this from the target, for each one of Seam's, is a loop that will not end. */
 enum { MOST_REQUESTS_IN_A_WAIT = 20000 };
+enum { MOST_UNREAD = 1 << 20 };
 
 static void drop_pending_calls(seam_player *player)
 {
@@ -65,6 +66,17 @@ void seam_player_disconnect(seam_player *player)
         note_the_end(player, status);
 }
 
+/* Whatever ends this wait early, the next exchange reports again. */
+static void keep_step(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    int64_t budget = player->options.timeout;
+    while (player->options.lockstep && executor->out.size == 0 && executor->in.size < MOST_UNREAD &&
+           executor->target->exchange(executor->target, &executor->out, &executor->in, &budget,
+                                      true) == SEAM_LINK_READY)
+        continue;
+}
+
 bool seam_player_connect(seam_player *player, seam_error *err)
 {
     seam_executor *executor = player->executor;
@@ -80,6 +92,7 @@ bool seam_player_connect(seam_player *player, seam_error *err)
             return true;
         }
         seam_executor_open(executor);
+        keep_step(player);
     }
     driver->transcript = player->transcript;
     player->excused = false;
@@ -119,6 +132,7 @@ static seam_link_status turn(seam_player *player, int64_t *budget, bool until_id
     const seam_link_status status = executor->target->exchange(executor->target, &executor->out,
                                                                &executor->in, budget, until_idle);
     if (status == SEAM_LINK_READY) {
+        keep_step(player);
         receive(player);
     } else if (status == SEAM_LINK_CLOSED) {
         seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_CLOSED});

@@ -88,6 +88,9 @@ bool seam_executor_start(seam_executor *executor, seam_error *err)
     executor->running = status == SEAM_LINK_READY && !breach_in(&transcript);
     if (executor->running) {
         executor->driver->end(executor->driver);
+        /* What the target still does for the greeting belongs to no conversation. */
+        int64_t budget = executor->start_timeout;
+        target->exchange(target, &executor->out, &executor->in, &budget, true);
         target->take_features(target);
     } else {
         explain(executor, &transcript, status, err);

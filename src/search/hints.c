@@ -25,7 +25,8 @@ typedef struct {
     seam_arena scratch; /* for one site */
     seam_sites sites;
     size_t place, index;
-    bool is_last; /* the step is the one that the conversation was kept for */
+    seam_trace again; /* of the unchanged conversation, a second time */
+    bool is_last;     /* the step is the one that the conversation was kept for */
     int plays_left;
     const seam_value *magic; /* the last constant that this site was compared with for equality */
 } study;
@@ -63,6 +64,13 @@ static bool is_worth_trying(study *s, const seam_comparison *comparison, uint64_
         return false;
     seam_map_put(tried, place)->number++;
     return true;
+}
+
+/* Clocks, counters and random numbers change from play to play without any help. */
+static bool is_steady(const study *s, const seam_comparison *comparison, int side)
+{
+    const seam_comparison *twin = seam_trace_twin(&s->again, comparison);
+    return twin && twin->integers[side] == comparison->integers[side];
 }
 
 /* The low bytes of an operand, read as signed. */
@@ -132,9 +140,9 @@ static void solve_integer(study *s, const seam_trace *traces[2], const seam_comp
         const seam_int own = before->integers[side], other = before->integers[!side];
         const seam_int factor = signed_at(after->integers[side] - own, width) * step;
         const seam_int gap = seam_int_wrap(other, 8 * width, false) - own;
-        if (factor == 0)
+        if (factor == 0 || !is_steady(s, before, side))
             continue;
-        if (after->integers[!side] != before->integers[!side]) {
+        if (after->integers[!side] != before->integers[!side] || !is_steady(s, before, !side)) {
             if (factor == 1)
                 try_derived(s, traces, before,
                             (seam_int[]){value + gap, value + step + after->integers[!side] -
@@ -424,8 +432,11 @@ void seam_hints_study(seam_hinter *hinter, const seam_draft *draft)
     for (s.place = conversation->count; s.place-- > 0 && probes_left > 0;) {
         s.sites = seam_sites_of(draft->arena, &conversation->steps[s.place], 2);
         s.is_last = s.place + 1 == conversation->count || s.sites.step.kind == SEAM_STEP_RULE;
-        if (s.sites.count > 0 && has_news(hinter, &base, &s.sites))
-            study_step(&s, &base, &probes_left);
+        if (s.sites.count == 0 || !has_news(hinter, &base, &s.sites))
+            continue;
+        if (!s.again.items && !hinter->play(hinter, conversation, draft->arena, &s.again))
+            break;
+        study_step(&s, &base, &probes_left);
     }
     seam_arena_free(&s.scratch);
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_KINDS = 24, DEEPEST_OUTLINE = 2 };
+enum { BULKY = 32768, MOST_KINDS = 24, DEEPEST_OUTLINE = 2 };
 
 /* A kind of reply: this flag, then its group (method and outcome), then a hash. */
 #define KIND_FLAG ((uint64_t)1 << 63)
@@ -99,15 +99,29 @@ static void make_room(seam_novelty *novelty, size_t edge)
     novelty->capacity = capacity;
 }
 
+/* A large message arrives in pieces, and how often a loop runs then depends on the scheduler. */
+static bool is_bulky(const seam_transcript *transcript)
+{
+    size_t weight = 0;
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        weight += (call->args ? call->args->weight : 0) + (call->result ? call->result->weight : 0);
+    }
+    return weight > BULKY;
+}
+
 seam_news seam_novelty_of(seam_novelty *novelty, seam_arena *arena, const seam_play *play)
 {
     const seam_features features = play->features;
     seam_news news = {0};
     if (features.count > 0)
         make_room(novelty, features.items[features.count - 1] / 8);
-    for (size_t i = 0; i < features.count; i++)
-        if (!(novelty->buckets[features.items[i] / 8] >> features.items[i] % 8 & 1))
-            add(novelty, arena, &news, features.items[i]);
+    const bool counts_matter = !is_bulky(&play->transcript);
+    for (size_t i = 0; i < features.count; i++) {
+        const uint8_t seen = novelty->buckets[features.items[i] / 8];
+        if (counts_matter ? !(seen >> features.items[i] % 8 & 1) : !seen)
+            add(novelty, arena, &news, counts_matter ? features.items[i] : features.items[i] & ~7U);
+    }
     for (size_t i = 0; i < play->transcript.call_count; i++) {
         const uint64_t kind = kind_of(novelty, play->transcript.calls[i]);
         if (!seam_map_find(&novelty->kinds, kind) && !holds(news, kind) &&

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -36,6 +37,8 @@ static void become_target(const seam_command *command, const seam_launch *launch
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (sched_getscheduler(0) == SCHED_BATCH)
         sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    /* Programs hash pointers, so random addresses would make coverage differ from run to run. */
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     restore_signals();
     seam_arena arena = {0};
     const char *const *words = seam_command_expand(command, &arena, launch->port);
