@@ -101,3 +101,38 @@ seam_failures seam_check(const seam_play *play)
     }
     return inspection.failures;
 }
+
+enum { SWITCHED_OFF = 1, SWITCHED_ON = 2 };
+
+bool seam_checker_switch(seam_checker *checker, const seam_method *method, const char *check,
+                         bool on, seam_error *err)
+{
+    seam_buffer names = {0};
+    for (size_t i = 0; i < SEAM_COUNT(checks); i++) {
+        seam_buffer_printf(&names, "%s%s", i ? ", " : "", checks[i].name);
+        if (strcmp(check, checks[i].name) != 0)
+            continue;
+        if (method)
+            seam_map_put(&checker->switches, method->index * SEAM_COUNT(checks) + i)->number =
+                on ? SWITCHED_ON : SWITCHED_OFF;
+        else
+            checker->off = on ? checker->off & ~(1U << i) : checker->off | 1U << i;
+        seam_buffer_free(&names);
+        return true;
+    }
+    seam_error_set(err, "there is no check '%s'; the checks are %s", check,
+                   seam_buffer_text(&names));
+    seam_buffer_free(&names);
+    return false;
+}
+
+void seam_checker_ignore(seam_checker *checker, const seam_method *method, const char *path)
+{
+    seam_map_put(&checker->ignored, seam_hash_bytes(seam_bytes_of(path), method->index));
+}
+
+void seam_checker_free(seam_checker *checker)
+{
+    seam_map_free(&checker->switches);
+    seam_map_free(&checker->ignored);
+}

@@ -2,6 +2,7 @@
 #ifndef SEAM_CHECK_CHECK_H
 #define SEAM_CHECK_CHECK_H
 
+#include "check/contracts.h"
 #include "exec/executor.h"
 
 typedef struct {
@@ -19,6 +20,25 @@ typedef struct {
     seam_failure *items;
     size_t count;
 } seam_failures;
+
+/* What the user has said about checking. A zeroed one runs every check that needs no say. */
+typedef struct {
+    seam_contracts *contracts; /* may be NULL */
+    uint32_t off;              /* a bit for each check */
+    seam_map switches;         /* by method and check: 1 for off, 2 for on */
+    /* By method index: parts of results that --deterministic and --against pass over. A hop into
+     * a list is left out, so a path stands for every item. */
+    seam_map ignored;
+} seam_checker;
+
+/* Switches a check on or off for one method or, with NULL, for all that have no say of their own.
+ * Fails, listing the checks, for an unknown name. */
+bool seam_checker_switch(seam_checker *checker, const seam_method *method, const char *check,
+                         bool on, seam_error *err);
+
+/* `path` is dotted, such as "items.time"; "" is the whole result. */
+void seam_checker_ignore(seam_checker *checker, const seam_method *method, const char *path);
+void seam_checker_free(seam_checker *checker);
 
 /* The failures live in the play's arena. */
 seam_failures seam_check(const seam_play *play);

@@ -17,6 +17,7 @@ typedef struct {
     const seam_protocol *protocol;
     seam_schema *schema;
     seam_dictionary dictionary;
+    seam_checker checker;
     seam_executor executor;
 } seam_rig;
 

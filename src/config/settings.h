@@ -25,6 +25,13 @@ typedef struct {
     seam_words include, exclude;
     seam_words dictionaries;
     bool valid_only;
+    bool client;
+    const char *config;
+    seam_words payloads; /* each "Interface.method.field=FORMAT" */
+    const char *setup;
+    bool deterministic;
+    const char *against;
+    bool after_destroy, damaged_replies; /* what libmultiprocess makes no promises about */
 
     seam_optional time, runs, seed;
     bool first;

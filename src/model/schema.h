@@ -13,6 +13,7 @@ typedef struct {
     const seam_shape *results;
     bool off_schema;     /* `@unknown`, which stands for methods that the schema lacks */
     bool waits;          /* it may leave a call unanswered for as long as it likes */
+    bool must_succeed;   /* a run in which it never does has not done its job */
     const char *skipped; /* why the search does not call it, or NULL */
     const void *layout;  /* the protocol's own */
 } seam_method;

@@ -27,6 +27,7 @@ typedef struct {
     seam_bytes name; /* a NUL follows it */
     const seam_shape *shape;
     const seam_value *initial; /* what the reader sees when it is left out, if the schema says */
+    const seam_value *pinned;  /* the only value that the search may send here, or NULL */
     bool required;
     bool in_union; /* a record holds at most one of the fields so marked */
     /* Not in the schema: a way to bend the encoding, named with an '@'. A typed peer sets none. */

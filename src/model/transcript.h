@@ -25,6 +25,9 @@ typedef struct {
     const seam_value *result; /* when OK; NULL if it could not be read */
     seam_bytes error_kind;    /* "failed", "unimplemented", "-32602" */
     seam_bytes error;
+    /* From the target's receipts: it decoded some of what Seam sent, or refused it. */
+    bool received, refused;
+    seam_bytes refusal_kind, refusal;
     uint64_t wire_id; /* the driver's own */
 } seam_call;
 

@@ -83,6 +83,11 @@ struct seam_value {
     };
 };
 
+typedef struct {
+    const seam_value **items;
+    size_t count;
+} seam_values;
+
 const seam_value *seam_value_null(void);
 const seam_value *seam_value_hole(void);
 const seam_value *seam_value_bool(bool boolean);

@@ -5,11 +5,6 @@
 
 #include "search/draft.h"
 
-typedef struct {
-    const seam_value **items;
-    size_t count;
-} seam_values;
-
 /* Every one of them fits the shape; with `valid_only` manners, they keep within its limits. The
  * draft supplies the items of lists and records. */
 seam_values seam_boundaries(seam_draft *draft, const seam_shape *shape, const seam_method *method,
