@@ -1,5 +1,7 @@
 #include "config/settings.h"
 
+#include "base/buffer.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -13,12 +15,28 @@ const seam_option seam_options[] = {
     {"--root", "NAME", SEAM_OPTION_TEXT, AT(root), SEAM_FOR_ALL, true, "its bootstrap interface"},
     {"-I", "DIR", SEAM_OPTION_PATHS, AT(import_paths), SEAM_FOR_ALL, true,
      "where to look for the schema's imports"},
+    {"--config", "FILE", SEAM_OPTION_PATH, AT(config), SEAM_FOR_ALL, true,
+     "the target, described in Lua (./seam.lua); flags override it"},
+    {"--client", NULL, SEAM_OPTION_SWITCH, AT(client), SEAM_FOR_ALL, true,
+     "COMMAND is the client, and Seam plays the server"},
+    {"--payload", "PATH=FORMAT", SEAM_OPTION_TEXTS, AT(payloads), SEAM_FOR_ALL, true,
+     "Interface.method.field carries json, bitcoin-tx, ..."},
+    {"--setup", "FILE", SEAM_OPTION_PATH, AT(setup), SEAM_FOR_ALL, true,
+     "a conversation to play before the others"},
     {"--include", "GLOB", SEAM_OPTION_TEXTS, AT(include), SEAM_FOR_ALL, false,
      "call only these methods, and those that lead to them"},
     {"--exclude", "GLOB", SEAM_OPTION_TEXTS, AT(exclude), SEAM_FOR_ALL, false,
      "never call these methods"},
     {"--valid-only", NULL, SEAM_OPTION_SWITCH, AT(valid_only), SEAM_FOR_ALL, false,
      "send only what a well-behaved peer would"},
+    {"--after-destroy", NULL, SEAM_OPTION_SWITCH, AT(after_destroy), SEAM_FOR_ALL, true,
+     "libmultiprocess: also call objects after their destroy"},
+    {"--damaged-replies", NULL, SEAM_OPTION_SWITCH, AT(damaged_replies), SEAM_FOR_ALL, true,
+     "libmultiprocess: also send replies with damaged pointers"},
+    {"--deterministic", NULL, SEAM_OPTION_SWITCH, AT(deterministic), SEAM_FOR_ALL, true,
+     "a conversation from a fresh start must get the same replies"},
+    {"--against", "'COMMAND'", SEAM_OPTION_TEXT, AT(against), SEAM_FOR_ALL, true,
+     "a second implementation must give the same replies"},
     {"--dict", "FILE", SEAM_OPTION_PATHS, AT(dictionaries), SEAM_FOR_ALL, false,
      "words to try, in AFL's dictionary format"},
     {"--time", "TIME", SEAM_OPTION_TIME, AT(time), SEAM_FOR_RUN | SEAM_FOR_SHRINK, false,
@@ -42,6 +60,8 @@ const seam_option seam_options[] = {
      "print the result as JSON on stdout"},
     {0},
 };
+
+_Static_assert(SEAM_COUNT(seam_options) <= 64, "each option needs a bit of `given`");
 
 seam_settings seam_settings_default(void)
 {
@@ -106,6 +126,7 @@ bool seam_settings_set(seam_arena *arena, seam_settings *settings, const seam_op
     seam_optional *number = slot;
     if (text && !*text)
         return SEAM_FAIL(err, "its value is empty");
+    settings->given |= (uint64_t)1 << (option - seam_options);
     switch (option->kind) {
     case SEAM_OPTION_SWITCH:
         *(bool *)slot = true;
@@ -128,4 +149,45 @@ bool seam_settings_set(seam_arena *arena, seam_settings *settings, const seam_op
         return false;
     const bool is_deadline = number == &settings->timeout || number == &settings->start_timeout;
     return number->value > 0 || !is_deadline || SEAM_FAIL(err, "a deadline cannot be 0");
+}
+
+bool seam_settings_has(const seam_settings *settings, const seam_option *option)
+{
+    return settings->given >> (option - seam_options) & 1;
+}
+
+/* Returns where the word ends, or NULL if a quote is left open. */
+static const char *take_word(const char *text, seam_buffer *word)
+{
+    char quote = 0;
+    for (; *text && (quote || !isspace((uint8_t)*text)); text++) {
+        if (*text == '\\' && text[1] && quote != '\'' && (!quote || strchr("$`\"\\\n", text[1]))) {
+            if (*++text != '\n')
+                seam_buffer_add_char(word, *text);
+        } else if (*text == quote) {
+            quote = 0;
+        } else if (!quote && (*text == '\'' || *text == '"')) {
+            quote = *text;
+        } else {
+            seam_buffer_add_char(word, *text);
+        }
+    }
+    return quote ? NULL : text;
+}
+
+bool seam_split_command(seam_arena *arena, const char *text, seam_words *words, seam_error *err)
+{
+    *words = (seam_words){0};
+    while (*text) {
+        if (isspace((uint8_t)*text) || (*text == '\\' && text[1] == '\n')) {
+            text++;
+            continue;
+        }
+        seam_buffer word = {0};
+        text = take_word(text, &word);
+        SEAM_PUSH(arena, words->items, words->count, seam_buffer_finish(&word, arena).data);
+        if (!text)
+            return SEAM_FAIL(err, "a quote is not closed");
+    }
+    return words->count > 0 || SEAM_FAIL(err, "the command is empty");
 }

@@ -31,6 +31,7 @@ typedef struct {
     const char *setup;
     bool deterministic;
     const char *against;
+    seam_words against_command;          /* its words */
     bool after_destroy, damaged_replies; /* what libmultiprocess makes no promises about */
 
     seam_optional time, runs, seed;
@@ -38,6 +39,9 @@ typedef struct {
     const char *out;
     seam_optional timeout, start_timeout, max_rss;
     bool trace, json;
+
+    uint64_t given;           /* a bit for each row of `seam_options` that has been set */
+    struct seam_config *file; /* what seam.lua says besides (config/config.h) */
 } seam_settings;
 
 typedef enum {
@@ -78,5 +82,11 @@ seam_settings seam_settings_default(void);
 /* `text` is borrowed, and NULL for a switch. The error names the cause but not the option. */
 bool seam_settings_set(seam_arena *arena, seam_settings *settings, const seam_option *option,
                        const char *text, seam_error *err);
+
+bool seam_settings_has(const seam_settings *settings, const seam_option *option);
+
+/* Splits a command into words as a POSIX shell does, but expands nothing. Fails if there is none.
+ */
+bool seam_split_command(seam_arena *arena, const char *text, seam_words *words, seam_error *err);
 
 #endif
