@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4)
 
 add_library(seam_settings INTERFACE)
 target_include_directories(seam_settings INTERFACE . ${PROJECT_SOURCE_DIR}/runtime)
@@ -22,7 +23,8 @@ seam_layer(capnp seam_model seam_os)
 seam_layer(search seam_exec)
 seam_layer(check seam_exec)
 seam_layer(json seam_model)
-seam_layer(config seam_check seam_search seam_capnp seam_target)
+seam_layer(payload seam_json)
+seam_layer(config seam_check seam_search seam_capnp seam_target seam_payload PkgConfig::LUA)
 seam_layer(report seam_json)
 seam_layer(campaign seam_config seam_report)
 
