@@ -80,7 +80,7 @@ static bool start_life(campaign *c)
     const int64_t before = seam_clock_now();
     seam_arena_reset(&c->history_arena);
     c->history_count = 0;
-    if (!seam_executor_start(&c->rig->executor, c->err))
+    if (!seam_rig_start(c->rig, c->err))
         return false;
     c->born = seam_clock_now();
     c->start_cost = c->born - before;
@@ -147,6 +147,7 @@ static bool play(campaign *c, const seam_conversation *conversation, bool compar
         .short_timeout = seam_short_timeout(c->rig),
         .hurried = c->hangs,
         .lockstep = c->rig->settings->runs.given && c->rig->settings->seed.given,
+        .valid_only = c->rig->settings->valid_only,
         .compare = compare,
         .then_exit = then_exit,
     };
@@ -168,13 +169,18 @@ static seam_trial run(seam_runner *runner, const seam_conversation *conversation
         return (seam_trial){0};
     seam_summary_count(c->summary, &c->result.play.transcript);
     update(c, NULL);
+    for (size_t i = 0; i < c->result.failures.remark_count; i++)
+        seam_findings_warn(&c->findings, &c->result.failures.remarks[i]);
     const unsigned loss = c->result.failures.count ? deal_with_failures(c, conversation) : 0;
     if (last)
         seam_executor_stop(executor);
     if (executor->running)
         SEAM_PUSH(&c->history_arena, c->history, c->history_count,
                   seam_conversation_clone(&c->history_arena, *conversation));
-    return (seam_trial){&c->result.play, loss};
+    /* A client is restarted for each conversation anyway. */
+    return (seam_trial){&c->result.play, executor->client
+                                             ? (loss + LOSS_OF_A_RESTART - 1) / LOSS_OF_A_RESTART
+                                             : loss};
 }
 
 static void keep(seam_runner *runner, const seam_conversation *conversation)
@@ -224,7 +230,8 @@ static void announce(campaign *c, seam_feedback feedback)
 static bool mark_scope(seam_summary *summary, const seam_rig *rig, seam_error *err)
 {
     seam_catalog catalog;
-    seam_catalog_init(&catalog, rig->schema, true);
+    seam_catalog_init(&catalog, rig->schema, (seam_manners){.valid_only = true});
+    summary->client = rig->settings->client;
     for (size_t i = 0; i < catalog.callable_count; i++)
         summary->methods[catalog.callable[i]->index].in_scope = true;
     seam_catalog_free(&catalog);
@@ -244,6 +251,8 @@ static void search(campaign *c)
                                                       .comparisons = feedback.comparisons,
                                                       .dictionary = &rig->dictionary},
                                 &c->runner);
+    if (rig->setup.count > 0)
+        seam_search_offer(c->search, &rig->setup);
     resume(c);
     while (seam_search_advance(c->search))
         continue;

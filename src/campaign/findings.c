@@ -64,22 +64,29 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
         findings->prover.broken = true;
 }
 
-static void dismiss(seam_findings *findings, const seam_failure *failure)
+void seam_findings_warn(seam_findings *findings, const seam_failure *remark)
 {
     seam_summary *summary = findings->summary;
-    seam_map_slot *unproved = seam_map_put(&findings->unproved, seam_failure_key(failure));
-    if (failure->needs_own_proof) {
-        unproved->number = 1;
+    if (summary->warning_count >= MOST_WARNINGS ||
+        seam_map_put(&findings->warned, seam_failure_key(remark))->number++ > 0)
         return;
-    }
-    if (unproved->number > 0 || summary->warning_count >= MOST_WARNINGS)
-        return;
-    unproved->number = 1;
-    const char *warning =
-        seam_arena_printf(&summary->arena, "%s, but not again from a fresh start (%s)",
-                          failure->message, failure->check);
+    const char *warning = seam_arena_printf(&summary->arena, "%s", remark->message);
     SEAM_PUSH(&summary->arena, summary->warnings, summary->warning_count, warning);
     seam_terminal_note(findings->terminal, "seam: warning: %s", warning);
+}
+
+static void dismiss(seam_findings *findings, seam_failure failure)
+{
+    seam_map_slot *unproved = seam_map_put(&findings->unproved, seam_failure_key(&failure));
+    unproved->number = SEAM_MAX(unproved->number, 1U);
+    if (failure.needs_own_proof) {
+        findings->prover.rig->isolates_state |= strcmp(failure.check, "contract") == 0;
+        return;
+    }
+    failure.message =
+        seam_arena_printf(findings->prover.arena, "%s, but not again from a fresh start (%s)",
+                          failure.message, failure.check);
+    seam_findings_warn(findings, &failure);
 }
 
 void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int64_t last_moment)
@@ -106,7 +113,7 @@ void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int6
         proof.flaky = true;
         record(findings, &proof, found_after);
     } else if (!prover->broken && !*prover->rig->interrupted) {
-        dismiss(findings, &seen.failure);
+        dismiss(findings, seen.failure);
     }
     prover->arena = NULL;
     seam_arena_free(&arena);
@@ -115,5 +122,6 @@ void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int6
 void seam_findings_free(seam_findings *findings)
 {
     seam_map_free(&findings->known);
+    seam_map_free(&findings->warned);
     seam_map_free(&findings->unproved);
 }

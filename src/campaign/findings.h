@@ -17,6 +17,7 @@ typedef struct {
     seam_replay_command command;
     seam_map known;    /* by the key of a cause: its finding */
     seam_map unproved; /* likewise: how often it was seen and could not be made to happen again */
+    seam_map warned;
 } seam_findings;
 
 /* A failure of the search, and what the target had been through before that conversation. */
@@ -34,6 +35,9 @@ bool seam_findings_recognise(seam_findings *findings, const seam_failure *failur
 
 /* Restarts the target, many times, and leaves it stopped. Takes no time past `last_moment`. */
 void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int64_t last_moment);
+
+/* Shows and records a warning, once for each cause. */
+void seam_findings_warn(seam_findings *findings, const seam_failure *remark);
 void seam_findings_free(seam_findings *findings);
 
 /* A proof as a finding whose conversation is, or will be, the file at `path`. Lives in `arena`. */

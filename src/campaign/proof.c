@@ -75,6 +75,7 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
         return false;
     seam_play_options options = seam_rig_replay_options(rig);
     options.then_exit = t->proof->failure.at_exit;
+    options.locate_hangs = !t->hasty;
     options.timeout = t->hasty ? seam_short_timeout(rig) : options.timeout;
     seam_arena scratch = {0};
     seam_result result;
@@ -163,7 +164,7 @@ static bool holds_up(trial *t, const seam_conversation *conversation)
 bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
 {
     const seam_schema *schema = prover->rig->schema;
-    trial t = {{replay, proof->failure.needs_own_proof}, prover, proof, is_hang(proof)};
+    trial t = {{replay, proof->failure.gradual}, prover, proof, is_hang(proof)};
     const seam_conversation whole = proof->conversation =
         seam_conversation_tidy(prover->arena, proof->conversation);
     seam_conversation small = seam_shrink(prover->arena, schema, &whole, &t.replayer);

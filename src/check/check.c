@@ -16,8 +16,14 @@ static const struct {
     {"memory", seam_check_memory},
     {"protocol", seam_check_protocol},
     {"result-schema", seam_check_result_schema},
+    {"accepted-invalid", seam_check_accepted_invalid},
+    {"receipt", seam_check_receipt},
     {"contract", seam_check_contract},
+    {"unstable", seam_check_unstable},
+    {"differs", seam_check_differs},
 };
+
+enum { SWITCHED_OFF = 1, SWITCHED_ON = 2 };
 
 uint64_t seam_failure_key(const seam_failure *failure)
 {
@@ -30,7 +36,7 @@ seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call 
 {
     seam_failures *failures = &inspection->failures;
     seam_failure *failure = SEAM_NEW(inspection->arena, seam_failure);
-    failure->check = inspection->check;
+    failure->check = checks[inspection->check].name;
     failure->call = call;
     failure->cause =
         call ? seam_arena_printf(inspection->arena, "%s: %s", call->method->name, cause) : cause;
@@ -45,6 +51,15 @@ seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call 
     va_end(args);
     SEAM_PUSH(inspection->arena, failures->items, failures->count, *failure);
     return &failures->items[failures->count - 1];
+}
+
+void seam_inspection_remark(seam_inspection *inspection, const char *cause, const char *message)
+{
+    seam_failures *failures = &inspection->failures;
+    if (failures->remark_count < MOST_FAILURES)
+        SEAM_PUSH(inspection->arena, failures->remarks, failures->remark_count,
+                  (seam_failure){
+                      .check = checks[inspection->check].name, .cause = cause, .message = message});
 }
 
 const char *seam_inspection_brief(seam_inspection *inspection, const seam_value *value)
@@ -76,33 +91,45 @@ bool seam_inspection_sent_raw(const seam_inspection *inspection, const seam_even
 
 bool seam_inspection_provoked(seam_inspection *inspection, const seam_event *before)
 {
-    for (const seam_event *at = inspection->transcript->events; at < before; at++) {
-        const seam_call *call = at->call;
-        if (at->kind == SEAM_EVENT_CALL && !call->incoming &&
-            seam_judge(inspection->arena, call->method->params, call->args).validity != SEAM_VALID)
+    for (const seam_event *at = inspection->transcript->events; at < before; at++)
+        if (at->call && at->kind == (at->call->incoming ? SEAM_EVENT_REPLY : SEAM_EVENT_CALL) &&
+            seam_judge_sent(inspection->arena, at->call).validity != SEAM_VALID)
             return true;
-        if (at->kind == SEAM_EVENT_REPLY && call->incoming &&
-            (call->outcome == SEAM_OUTCOME_ERROR ||
-             (call->result &&
-              seam_judge(inspection->arena, call->method->results, call->result).validity !=
-                  SEAM_VALID)))
-            return true;
-    }
     return seam_inspection_sent_raw(inspection, before);
 }
 
-seam_failures seam_check(const seam_play *play)
+static bool is_on(const seam_checker *checker, size_t check, const seam_call *call)
 {
-    seam_inspection inspection = {
-        .play = play, .transcript = &play->transcript, .arena = play->transcript.arena};
-    for (size_t i = 0; i < SEAM_COUNT(checks) && !play->transcript.interrupted; i++) {
-        inspection.check = checks[i].name;
-        checks[i].run(&inspection);
-    }
-    return inspection.failures;
+    const uint64_t own =
+        call ? seam_map_number(&checker->switches, call->method->index * SEAM_COUNT(checks) + check)
+             : 0;
+    return own ? own == SWITCHED_ON : !(checker->off >> check & 1);
 }
 
-enum { SWITCHED_OFF = 1, SWITCHED_ON = 2 };
+bool seam_check(const seam_checker *checker, seam_evidence evidence, seam_failures *failures,
+                seam_error *err)
+{
+    const seam_transcript *transcript = &evidence.play->transcript;
+    seam_inspection inspection = {.checker = checker,
+                                  .play = evidence.play,
+                                  .transcript = transcript,
+                                  .arena = transcript->arena,
+                                  .twin = evidence.twin,
+                                  .twin_is_other = evidence.twin_is_other,
+                                  .client = evidence.client,
+                                  .err = err};
+    seam_failures *found = &inspection.failures;
+    for (; inspection.check < SEAM_COUNT(checks) && !transcript->interrupted; inspection.check++) {
+        size_t kept = found->count;
+        checks[inspection.check].run(&inspection);
+        for (size_t i = kept; i < found->count; i++)
+            if (is_on(checker, inspection.check, found->items[i].call))
+                found->items[kept++] = found->items[i];
+        found->count = kept;
+    }
+    *failures = *found;
+    return !inspection.failed;
+}
 
 bool seam_checker_switch(seam_checker *checker, const seam_method *method, const char *check,
                          bool on, seam_error *err)

@@ -12,13 +12,18 @@ typedef struct {
     const char *cause;
     const seam_call *call; /* the one to blame, or NULL */
     bool at_exit;          /* it shows only when the target is asked to exit */
-    /* It can come of memory that piled up over many conversations, and then is no fault. */
+    /* It can come of what piled up over many conversations, and then is no fault. */
     bool needs_own_proof;
+    bool gradual; /* it is a matter of degree */
 } seam_failure;
 
 typedef struct {
     seam_failure *items;
     size_t count;
+    /* What is worth a word but is no finding. Only `cause` and `message` are set. */
+    seam_failure *remarks;
+    size_t remark_count;
+    bool contracts_lost; /* a call may have had an effect that the contracts' state does not show */
 } seam_failures;
 
 /* What the user has said about checking. A zeroed one runs every check that needs no say. */
@@ -40,8 +45,17 @@ bool seam_checker_switch(seam_checker *checker, const seam_method *method, const
 void seam_checker_ignore(seam_checker *checker, const seam_method *method, const char *path);
 void seam_checker_free(seam_checker *checker);
 
-/* The failures live in the play's arena. */
-seam_failures seam_check(const seam_play *play);
+/* What is to be checked. */
+typedef struct {
+    const seam_play *play;
+    const seam_transcript *twin; /* the same conversation on a second process, or NULL */
+    bool twin_is_other;          /* which runs another program */
+    bool client;
+} seam_evidence;
+
+/* The failures live in the play's arena. False for a mistake in a contract. */
+bool seam_check(const seam_checker *checker, seam_evidence evidence, seam_failures *failures,
+                seam_error *err);
 
 /* Names a cause, in 64 bits. */
 uint64_t seam_failure_key(const seam_failure *failure);

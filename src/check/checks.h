@@ -5,10 +5,15 @@
 #include "check/check.h"
 
 typedef struct {
+    const seam_checker *checker;
     const seam_play *play;
     const seam_transcript *transcript;
     seam_arena *arena;
-    const char *check; /* the one that is running */
+    const seam_transcript *twin;
+    bool twin_is_other, client;
+    size_t check; /* the row of the one that is running */
+    seam_error *err;
+    bool failed; /* see `err` */
     seam_failures failures;
 } seam_inspection;
 
@@ -16,6 +21,8 @@ typedef struct {
  * `cause` within the call's method, if there is a call. */
 seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call *call,
                                    const char *cause, const char *format, ...) SEAM_PRINTF(4, 5);
+
+void seam_inspection_remark(seam_inspection *inspection, const char *cause, const char *message);
 
 /* These return text in the inspection's arena. */
 const char *seam_inspection_brief(seam_inspection *inspection, const seam_value *value);
@@ -35,6 +42,16 @@ void seam_check_protocol(seam_inspection *inspection);
 
 /* replies.c */
 void seam_check_result_schema(seam_inspection *inspection);
+
+void seam_check_accepted_invalid(seam_inspection *inspection);
+
+/* receipt.c */
+void seam_check_receipt(seam_inspection *inspection);
+void seam_check_decoded_invalid(seam_inspection *inspection);
+
+/* twin.c */
+void seam_check_unstable(seam_inspection *inspection);
+void seam_check_differs(seam_inspection *inspection);
 
 /* contract.c */
 void seam_check_contract(seam_inspection *inspection);

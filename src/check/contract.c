@@ -1,42 +1,16 @@
 /* The check that what the user wrote down holds. */
 #include "check/checks.h"
 
+#include "check/likeness.h"
 #include "model/script.h"
 
-static bool is_number(const seam_value *value)
+static bool has_stated_value(seam_inspection *inspection, const seam_event *event)
 {
-    return value->kind == SEAM_VALUE_INTEGER || value->kind == SEAM_VALUE_NUMBER;
-}
-
-static bool is_textual(const seam_value *value)
-{
-    return seam_value_is_string(value) || value->kind == SEAM_VALUE_SYMBOL;
-}
-
-/* A null pointer reads as an empty text or list. */
-static bool meets(const seam_value *found, const seam_value *expected)
-{
-    if (!found)
-        return false;
-    if (is_textual(found) && is_textual(expected))
-        return seam_bytes_equal(found->bytes, expected->bytes);
-    if (found->kind == SEAM_VALUE_NULL &&
-        (seam_value_is_string(expected) || expected->kind == SEAM_VALUE_LIST))
-        return seam_value_length(expected) == 0;
-    if (is_number(found) && is_number(expected) &&
-        (found->kind == SEAM_VALUE_NUMBER || expected->kind == SEAM_VALUE_NUMBER))
-        return seam_value_equal(found, expected) ||
-               seam_value_to_double(found) == seam_value_to_double(expected);
-    if (found->kind != expected->kind || !seam_value_has_items(found))
-        return seam_value_equal(found, expected);
-    const bool named = found->kind == SEAM_VALUE_RECORD;
-    for (size_t i = 0; i < expected->count; i++)
-        if (!meets(named              ? seam_value_field(found, expected->names[i])
-                   : i < found->count ? found->items[i]
-                                      : NULL,
-                   expected->items[i]))
-            return false;
-    return named || found->count == expected->count;
+    const seam_shape *whole =
+        event->call->incoming ? event->call->method->params : event->call->method->results;
+    const seam_shape *shape = seam_shape_follow_path(whole, event->step->subject->reference);
+    return shape && event->found &&
+           seam_value_is_as_stated(inspection->arena, shape, event->found, event->value);
 }
 
 /* What happened in place of what was expected, or NULL if it held. */
@@ -59,7 +33,7 @@ static const char *disappointment(seam_inspection *inspection, const seam_event 
         return "the call got no reply";
     if (kind == SEAM_STEP_EXPECT_ERROR)
         return seam_arena_printf(inspection->arena, "%s succeeded", call->method->name);
-    if (kind == SEAM_STEP_EXPECT_OK || meets(event->found, event->value))
+    if (kind == SEAM_STEP_EXPECT_OK || has_stated_value(inspection, event))
         return NULL;
     return event->found ? seam_arena_printf(inspection->arena, "it is %s",
                                             seam_inspection_brief(inspection, event->found))
@@ -82,6 +56,56 @@ static void check_expectation(seam_inspection *inspection, const seam_event *eve
     seam_buffer_free(&line);
 }
 
+static void show_call(seam_inspection *inspection, const seam_call *call, seam_verdict sent)
+{
+    seam_contracts *contracts = inspection->checker->contracts;
+    seam_breach breach = {0};
+    inspection->failed =
+        !contracts->show(contracts, inspection->arena, call, sent, &breach, inspection->err);
+    if (inspection->failed || !breach.message)
+        return;
+    seam_failure *failure = seam_inspection_fail(inspection, call, breach.place, "%s: %s (%s)",
+                                                 call->method->name, breach.message, breach.place);
+    failure->needs_own_proof = contracts->have_state(contracts);
+    /* What follows a broken contract would mostly break for the same cause. */
+    inspection->failures.contracts_lost = failure->needs_own_proof;
+}
+
+/* Contracts keep their own account of the target, so they are shown no more once a call may have
+ * changed it behind their back. */
+static void show_calls(seam_inspection *inspection)
+{
+    const seam_transcript *transcript = inspection->transcript;
+    seam_contracts *contracts = inspection->checker->contracts;
+    bool *lost = &inspection->failures.contracts_lost;
+    /* A target that went down may not have got to write its receipt. */
+    const bool cut_short = seam_transcript_find(transcript, SEAM_EVENT_ENDED) ||
+                           seam_transcript_find(transcript, SEAM_EVENT_HANG);
+    size_t pending = 0;
+    for (size_t i = 0; i < transcript->event_count && !*lost && !inspection->failed; i++) {
+        const seam_event *event = &transcript->events[i];
+        const seam_call *call = event->call;
+        if ((event->kind != SEAM_EVENT_CALL && event->kind != SEAM_EVENT_REPLY) ||
+            !contracts->cover(contracts, call->method))
+            continue;
+        if (event->kind == SEAM_EVENT_CALL) {
+            pending += !call->incoming;
+            continue;
+        }
+        const bool readable = call->args && (call->outcome == SEAM_OUTCOME_ERROR ||
+                                             (call->outcome == SEAM_OUTCOME_OK && call->result));
+        /* Calls that overlap may take effect in another order than that of their replies. */
+        *lost = !readable || (!call->incoming && pending-- > 1 && contracts->have_state(contracts));
+        if (*lost || (call->incoming && cut_short))
+            continue;
+        const seam_verdict sent = call->incoming && !call->result
+                                      ? (seam_verdict){SEAM_VALID, NULL, NULL}
+                                      : seam_judge_sent(inspection->arena, call);
+        show_call(inspection, call, sent);
+        *lost |= !call->incoming && call->outcome == SEAM_OUTCOME_OK && sent.validity != SEAM_VALID;
+    }
+}
+
 void seam_check_contract(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
@@ -91,4 +115,6 @@ void seam_check_contract(seam_inspection *inspection)
             event->step->kind <= SEAM_STEP_EXPECT_VALUE)
             check_expectation(inspection, event);
     }
+    if (inspection->checker->contracts)
+        show_calls(inspection);
 }

@@ -69,8 +69,10 @@ void seam_check_memory(seam_inspection *inspection)
 {
     const seam_event *ended = seam_transcript_find(inspection->transcript, SEAM_EVENT_ENDED);
     const seam_ending_kind kind = inspection->play->ending.kind;
-    if (ended && (kind == SEAM_ENDING_LEAK || kind == SEAM_ENDING_MEMORY))
-        fail_for_ending(inspection, ended)->needs_own_proof = kind == SEAM_ENDING_MEMORY;
+    if (!ended || (kind != SEAM_ENDING_LEAK && kind != SEAM_ENDING_MEMORY))
+        return;
+    seam_failure *failure = fail_for_ending(inspection, ended);
+    failure->needs_own_proof = failure->gradual = kind == SEAM_ENDING_MEMORY;
 }
 
 void seam_check_hang(seam_inspection *inspection)
@@ -79,11 +81,30 @@ void seam_check_hang(seam_inspection *inspection)
     if (!hang)
         return;
     const char *detail = hang->text.data;
+    const lead_up before = lead_up_to(inspection, hang);
     if (hang->call)
         seam_inspection_fail(inspection, hang->call, "", "%s got no answer in time%s%s",
                              hang->call->method->name, *detail ? ": " : "", detail);
+    else if (inspection->client && before.call)
+        seam_inspection_fail(inspection, before.call, "", "%s, %s", detail, before.when);
     else
         seam_inspection_fail(inspection, NULL, detail, "%s", detail);
+}
+
+static void inspect_closing(seam_inspection *inspection, const seam_event *closed)
+{
+    const lead_up before = lead_up_to(inspection, closed);
+    const char *message =
+        seam_arena_printf(inspection->arena, "the target closed the connection %s%s%s", before.when,
+                          closed->text.size ? ": " : "",
+                          closed->text.size ? seam_inspection_quote(inspection, closed->text) : "");
+    /* A target may hang up on a rude peer, or once it has answered, as after a logout. */
+    if (seam_inspection_provoked(inspection, closed))
+        seam_inspection_remark(
+            inspection, seam_inspection_gist(inspection, closed->text),
+            seam_arena_printf(inspection->arena, "on malformed input, %s", message));
+    else if (before.unanswered)
+        seam_inspection_fail(inspection, before.call, "closed", "%s", message);
 }
 
 void seam_check_protocol(seam_inspection *inspection)
@@ -91,19 +112,12 @@ void seam_check_protocol(seam_inspection *inspection)
     const seam_transcript *transcript = inspection->transcript;
     for (size_t i = 0; i < transcript->event_count; i++) {
         const seam_event *event = &transcript->events[i];
-        if (event->kind == SEAM_EVENT_VIOLATION && !seam_inspection_sent_raw(inspection, event)) {
+        if (event->kind == SEAM_EVENT_VIOLATION && !seam_inspection_sent_raw(inspection, event))
             seam_inspection_fail(inspection, NULL, seam_inspection_gist(inspection, event->text),
                                  "%s", event->text.data)
                 ->call = event->call;
-        } else if (event->kind == SEAM_EVENT_CLOSED &&
-                   !seam_transcript_find(transcript, SEAM_EVENT_ENDED)) {
-            /* A target may hang up once it has answered, as after a logout. */
-            const lead_up before = lead_up_to(inspection, event);
-            if (before.unanswered && !seam_inspection_provoked(inspection, event))
-                seam_inspection_fail(
-                    inspection, before.call, "closed", "the target closed the connection %s%s%s",
-                    before.when, event->text.size ? ": " : "",
-                    event->text.size ? seam_inspection_quote(inspection, event->text) : "");
-        }
+        else if (event->kind == SEAM_EVENT_CLOSED && !inspection->client &&
+                 !seam_transcript_find(transcript, SEAM_EVENT_ENDED))
+            inspect_closing(inspection, event);
     }
 }

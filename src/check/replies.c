@@ -1,6 +1,8 @@
 /* The checks on what a reply says. */
 #include "check/checks.h"
 
+#include "model/judge.h"
+
 void seam_check_result_schema(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
@@ -14,4 +16,21 @@ void seam_check_result_schema(seam_inspection *inspection)
                              event->call->incoming ? "arguments" : "results",
                              event->call->method->name, event->text.data);
     }
+}
+
+void seam_check_accepted_invalid(seam_inspection *inspection)
+{
+    const seam_transcript *transcript = inspection->transcript;
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        /* Some methods refuse inside a successful reply, and say so in a receipt. */
+        if (call->incoming || call->outcome != SEAM_OUTCOME_OK || call->refused)
+            continue;
+        const seam_verdict verdict = seam_judge_sent(inspection->arena, call);
+        if (verdict.validity == SEAM_INVALID)
+            seam_inspection_fail(inspection, call, verdict.path,
+                                 "%s succeeded, though %s is invalid: %s", call->method->name,
+                                 *verdict.path ? verdict.path : "the request", verdict.why);
+    }
+    seam_check_decoded_invalid(inspection);
 }

@@ -64,7 +64,7 @@ int seam_command_list(seam_invocation *invocation, seam_error *err)
     const seam_schema *schema = invocation->rig.schema;
     seam_arena *arena = &invocation->arena;
     seam_catalog catalog;
-    seam_catalog_init(&catalog, schema, true);
+    seam_catalog_init(&catalog, schema, (seam_manners){.valid_only = true});
     const seam_value **rows = NULL;
     size_t count = 0;
     for (size_t i = 0; i < schema->method_count; i++) {

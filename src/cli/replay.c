@@ -114,6 +114,7 @@ int seam_command_replay(seam_invocation *invocation, seam_error *err)
         return SEAM_EXIT_TROUBLE;
     seam_summary summary;
     seam_summary_init(&summary, invocation->rig.schema);
+    summary.client = invocation->settings.client;
     const int64_t began = seam_clock_now();
     size_t failed = 0;
     bool ok = true;

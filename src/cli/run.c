@@ -30,6 +30,14 @@ static int status_of(const seam_summary *summary, seam_error *err)
 {
     if (summary->finding_count > 0)
         return SEAM_EXIT_FINDINGS;
+    for (size_t i = 0; i < summary->method_count; i++) {
+        const seam_method_tally *tally = &summary->methods[i];
+        if (tally->method->must_succeed && tally->accepted == 0) {
+            seam_error_set(err, "%s is listed under must_succeed, and never did",
+                           tally->method->name);
+            return SEAM_EXIT_TROUBLE;
+        }
+    }
     if (seam_summary_succeeded(summary) > 0)
         return SEAM_EXIT_CLEAN;
     seam_error_set(err,

@@ -1,6 +1,7 @@
 #include "config/rig.h"
 
 #include "capnp/capnp.h"
+#include "config/config.h"
 #include "config/selection.h"
 #include "model/script.h"
 #include "os/files.h"
@@ -25,13 +26,21 @@ static seam_schema *load_capnp(seam_rig *rig, seam_error *err)
                        "--capnp needs --root NAME, the interface that the server offers first");
         return NULL;
     }
-    return seam_capnp_load(&rig->arena, settings->capnp, settings->root,
-                           settings->import_paths.items, settings->import_paths.count, err);
+    const seam_capnp_options options = {
+        .file = settings->capnp,
+        .root = settings->root,
+        .import_paths = settings->import_paths.items,
+        .import_count = settings->import_paths.count,
+        .after_destroy = settings->after_destroy,
+        .damaged_replies = settings->damaged_replies,
+        .serving = settings->client,
+    };
+    return seam_capnp_load(&rig->arena, &options, err);
 }
 
 static seam_driver *new_capnp_driver(const seam_rig *rig)
 {
-    return seam_capnp_driver(rig->schema, false);
+    return seam_capnp_driver(rig->schema, rig->settings->client);
 }
 
 static const seam_protocol protocols[] = {
@@ -50,6 +59,41 @@ static bool load_dictionaries(seam_rig *rig, seam_error *err)
     return true;
 }
 
+static bool is_taken_as_id(const seam_catalog *catalog, const seam_output *output)
+{
+    for (size_t i = 0; output->id_like && i < catalog->schema->method_count; i++) {
+        const seam_outputs *params = &catalog->facts[i].params;
+        for (size_t k = 0; k < params->count; k++) {
+            const seam_output *param = &params->items[k];
+            const seam_need need = {param->shape, param->words, param->context, param->id_like};
+            if (seam_output_affinity(output, &need) >= SEAM_LIKELY_ID)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Two runs may make up different ids, whether or not this conversation goes on to use them. */
+static void ignore_ids(seam_rig *rig)
+{
+    seam_catalog catalog;
+    seam_buffer path = {0};
+    seam_catalog_init(&catalog, rig->schema, (seam_manners){0});
+    for (size_t i = 0; i < rig->schema->method_count; i++) {
+        const seam_outputs *results = &catalog.facts[i].results;
+        for (const seam_output *id = results->items; id < results->items + results->count; id++) {
+            path.size = 0;
+            for (size_t k = 0; k < id->hop_count; k++)
+                if (id->hops[k].kind == SEAM_HOP_FIELD)
+                    seam_buffer_printf(&path, "%s%s", path.size ? "." : "", id->hops[k].name.data);
+            if (id->shape->kind != SEAM_SHAPE_RECORD && is_taken_as_id(&catalog, id))
+                seam_checker_ignore(&rig->checker, id->method, seam_buffer_text(&path));
+        }
+    }
+    seam_buffer_free(&path);
+    seam_catalog_free(&catalog);
+}
+
 bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
                    const volatile sig_atomic_t *interrupted, seam_error *err)
 {
@@ -59,32 +103,56 @@ bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
             rig->protocol = &protocols[i];
     if (!rig->protocol)
         return SEAM_FAIL(err, "say what the target speaks: --capnp FILE --root NAME");
-    return (rig->schema = rig->protocol->load(rig, err)) &&
-           seam_select_methods(rig->schema, settings, err) && load_dictionaries(rig, err);
+    if (settings->deterministic && settings->against)
+        return SEAM_FAIL(err, "--deterministic and --against each compare two runs; choose one");
+    if (!(rig->schema = rig->protocol->load(rig, err)) ||
+        !seam_config_apply(settings->file, &rig->arena, rig->schema, &rig->checker, err) ||
+        !seam_select_methods(rig->schema, settings, err) || !load_dictionaries(rig, err))
+        return false;
+    if (settings->deterministic || settings->against)
+        ignore_ids(rig);
+    return !settings->setup ||
+           seam_rig_read_conversation(rig, &rig->arena, settings->setup, &rig->setup, err);
+}
+
+static bool attach(seam_rig *rig, seam_executor *executor, const seam_words *words, seam_error *err)
+{
+    const seam_settings *settings = rig->settings;
+    const char **command = seam_arena_alloc(&rig->arena, words->count + 1, sizeof *command);
+    memcpy(command, words->items, words->count * sizeof *command);
+    const seam_process_options options = {
+        .command = command,
+        .client = settings->client,
+        .start_timeout = (int64_t)settings->start_timeout.value,
+        .max_rss = settings->max_rss.value,
+        .interrupted = rig->interrupted,
+    };
+    *executor = (seam_executor){
+        .schema = rig->schema,
+        .target = seam_process_target(&options, err),
+        .driver = rig->protocol->new_driver(rig),
+        .start_timeout = options.start_timeout,
+        .client = settings->client,
+        .setup = rig->setup,
+    };
+    return executor->target != NULL;
 }
 
 bool seam_rig_attach(seam_rig *rig, seam_error *err)
 {
     const seam_settings *settings = rig->settings;
-    const seam_words *words = &settings->command;
-    if (words->count == 0)
+    if (settings->command.count == 0)
         return SEAM_FAIL(err, "say how to start the target, after '--': -- ./server {socket}");
-    const char **command = seam_arena_alloc(&rig->arena, words->count + 1, sizeof *command);
-    memcpy(command, words->items, words->count * sizeof *command);
-    const seam_process_options options = {
-        .command = command,
-        .start_timeout = (int64_t)settings->start_timeout.value,
-        .max_rss = settings->max_rss.value,
-        .interrupted = rig->interrupted,
-    };
-    rig->executor.start_timeout = options.start_timeout;
-    rig->executor.driver = rig->protocol->new_driver(rig);
-    return (rig->executor.target = seam_process_target(&options, err)) != NULL;
+    const seam_words *twin = settings->against ? &settings->against_command : &settings->command;
+    return attach(rig, &rig->executor, &settings->command, err) &&
+           (!(settings->against || settings->deterministic) || attach(rig, &rig->twin, twin, err));
 }
 
 void seam_rig_close(seam_rig *rig)
 {
+    seam_executor_free(&rig->twin);
     seam_executor_free(&rig->executor);
+    seam_checker_free(&rig->checker);
     seam_dictionary_free(&rig->dictionary);
     seam_arena_free(&rig->arena);
 }
@@ -93,7 +161,8 @@ seam_manners seam_rig_manners(const seam_rig *rig)
 {
     const seam_target *target = rig->executor.target;
     return (seam_manners){.valid_only = rig->settings->valid_only,
-                          .reconnects = target && target->reconnects};
+                          .reconnects = target && target->reconnects,
+                          .client = rig->settings->client};
 }
 
 bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const char *path,
@@ -102,19 +171,4 @@ bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const ch
     seam_bytes text;
     return seam_file_read(arena, path, &text, err) &&
            seam_script_parse(arena, rig->schema, path, text, conversation, err);
-}
-
-bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *conversation,
-                   seam_play_options options, seam_result *result, seam_error *err)
-{
-    if (!seam_executor_play(&rig->executor, arena, conversation, options, &result->play, err))
-        return false;
-    result->failures = seam_check(&result->play);
-    return true;
-}
-
-seam_play_options seam_rig_replay_options(const seam_rig *rig)
-{
-    return (seam_play_options){
-        .timeout = (int64_t)rig->settings->timeout.value, .careful = true, .then_exit = true};
 }

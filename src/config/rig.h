@@ -18,7 +18,15 @@ typedef struct {
     seam_schema *schema;
     seam_dictionary dictionary;
     seam_checker checker;
+    seam_conversation setup;
     seam_executor executor;
+    /* For --deterministic and --against: a second process that goes through all that the first
+     * does. */
+    seam_executor twin;
+    uint64_t starts_seen; /* of `executor`, as of the last play */
+    /* The contracts' state has proved to be about more than one conversation, so the target is
+     * restarted whenever it is left with any. */
+    bool isolates_state;
 } seam_rig;
 
 /* Loads the schema and applies the settings to it. Borrows the settings. Close it even on failure.
@@ -34,6 +42,9 @@ seam_manners seam_rig_manners(const seam_rig *rig);
 
 bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const char *path,
                                 seam_conversation *conversation, seam_error *err);
+
+/* Starts the target unless it is running. */
+bool seam_rig_start(seam_rig *rig, seam_error *err);
 
 /* A play and what the checks made of it. */
 typedef struct {

@@ -35,7 +35,7 @@ static bool check_globs(const seam_schema *schema, const seam_words *globs, cons
 static void keep_included(seam_schema *schema, const seam_words *globs)
 {
     seam_catalog catalog;
-    seam_catalog_init(&catalog, schema, false);
+    seam_catalog_init(&catalog, schema, (seam_manners){0});
     bool *needed = seam_arena_alloc(&catalog.arena, schema->method_count, sizeof *needed);
     for (size_t i = 0; i < catalog.callable_count; i++)
         if (matches_any(catalog.callable[i], globs))

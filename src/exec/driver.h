@@ -27,8 +27,9 @@ struct seam_driver {
     /* Whether the peer has answered what `begin` sent, and so has finished starting. */
     bool (*is_greeted)(seam_driver *driver);
 
-    /* The conversation is over but the connection stays. No call is pending in the transcript.
-     * Gives up every handle, and keeps no pointer into the transcript's arena. */
+    /* The conversation is over, but the connection is still open. Gives up every handle, and every
+     * call that is still pending (the executor settles those), and keeps no pointer into the
+     * transcript's arena. */
     void (*end)(seam_driver *driver);
 
     /* Whether the handle can still be called or sent. */

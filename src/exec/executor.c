@@ -1,7 +1,7 @@
 #include "exec/player.h"
 
 /* Started calls are sent together, but no more than this piles up. */
-enum { MOST_UNSENT = 1 << 20 };
+enum { MOST_UNSENT = 1 << 20, MOST_WINDING_ROUNDS = 4 };
 
 void seam_executor_stop(seam_executor *executor)
 {
@@ -17,6 +17,7 @@ void seam_executor_free(seam_executor *executor)
         executor->driver->destroy(executor->driver);
     seam_buffer_free(&executor->in);
     seam_buffer_free(&executor->out);
+    seam_buffer_free(&executor->receipts);
     *executor = (seam_executor){0};
 }
 
@@ -126,7 +127,7 @@ static void play_raw(seam_player *player, const seam_step *step)
     }
     note_step(player, step);
     seam_buffer_add(&player->executor->out, bytes->bytes);
-    player->excused = true;
+    player->excused = player->sent_raw = true;
     seam_player_settle(player);
 }
 
@@ -148,7 +149,7 @@ static void play_expect(seam_player *player, const seam_step *step)
         seam_transcript_add(player->transcript, event);
 }
 
-static bool play_step(seam_player *player, const seam_step *step, seam_error *err)
+static void play_step(seam_player *player, const seam_step *step)
 {
     const seam_call *awaited;
     switch (step->kind) {
@@ -171,7 +172,9 @@ static bool play_step(seam_player *player, const seam_step *step, seam_error *er
         break;
     case SEAM_STEP_CONNECT:
         play_disconnect(player, step);
-        return player->over || seam_player_connect(player, err);
+        if (!player->over && !player->executor->client)
+            seam_player_connect(player);
+        break;
     case SEAM_STEP_RAW:
         play_raw(player, step);
         break;
@@ -183,7 +186,6 @@ static bool play_step(seam_player *player, const seam_step *step, seam_error *er
     case SEAM_STEP_RULE:
         break;
     }
-    return true;
 }
 
 static void await_all(seam_player *player)
@@ -193,26 +195,33 @@ static void await_all(seam_player *player)
         await_result(player, transcript->calls[i]);
 }
 
-/* Leaves the only connection as the next conversation needs it: nothing pending, nothing held. */
-static void tidy_connection(seam_player *player)
+static bool has_pending_calls(const seam_player *player)
+{
+    const seam_transcript *transcript = player->transcript;
+    for (size_t i = player->first_pending; i < transcript->call_count; i++)
+        if (transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING)
+            return true;
+    return false;
+}
+
+/* Answers or gives up whatever is pending, and lets the driver release all that it holds. */
+static void wind_up(seam_player *player)
 {
     seam_executor *executor = player->executor;
     const seam_transcript *transcript = player->transcript;
     player->rule_count = 0;
     seam_player_answer_withheld(player, SEAM_ANSWER_ALL);
     await_all(player);
-    for (size_t i = player->first_pending; i < transcript->call_count; i++)
-        player->excused |= transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING;
-    if (player->excused) {
-        seam_player_disconnect(player);
-        return;
-    }
     /* Releasing can make the target call back, and hand over more to release. */
     for (size_t seen = SIZE_MAX, round = 0;
          executor->connected && seen != transcript->call_count;) {
         seen = transcript->call_count;
         executor->driver->end(executor->driver);
-        if (++round < 4)
+        for (size_t i = player->first_pending; i < seen; i++)
+            if (transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING)
+                seam_transcript_settle(player->transcript, transcript->calls[i],
+                                       SEAM_OUTCOME_CANCELLED);
+        if (++round < MOST_WINDING_ROUNDS)
             seam_player_settle(player);
     }
 }
@@ -220,44 +229,83 @@ static void tidy_connection(seam_player *player)
 static void finish(seam_player *player)
 {
     seam_executor *executor = player->executor;
+    const bool reconnects = executor->target->reconnects;
     seam_player_answer_withheld(player, SEAM_ANSWER_LATE);
     await_all(player);
     /* The target may have more to say only if it holds an object of Seam's, or was left unheard. */
     if (player->hosts || player->unheard)
         seam_player_settle(player);
-    if (executor->target->reconnects)
+    /* A call that waits may hold up the only connection for good, so that one is not used again. */
+    const bool waiting = player->excused && has_pending_calls(player);
+    if (executor->connected && (!reconnects || waiting))
+        wind_up(player);
+    if (reconnects || waiting || player->sent_raw)
         seam_player_disconnect(player);
-    else if (executor->connected)
-        tidy_connection(player);
 }
 
-static void collect_rules(seam_player *player)
+static void take_up(seam_player *player, const seam_conversation *conversation)
 {
-    const seam_conversation *conversation = player->conversation;
+    seam_arena *arena = player->transcript->arena;
+    player->conversation = conversation;
+    player->labelled = seam_arena_alloc(arena, conversation->last_label + 1U, sizeof(seam_call *));
+    player->hosts |= seam_conversation_last_hosted(conversation) > 0;
+    player->step = player->rule_count = 0;
     for (size_t i = 0; i < conversation->count; i++)
         if (conversation->steps[i].kind == SEAM_STEP_RULE)
-            SEAM_PUSH(player->transcript->arena, player->rules, player->rule_count,
-                      &conversation->steps[i]);
+            SEAM_PUSH(arena, player->rules, player->rule_count, &conversation->steps[i]);
 }
 
-static bool play_steps(seam_player *player, seam_error *err)
+static void play_steps(seam_player *player)
 {
     const seam_conversation *conversation = player->conversation;
-    if (!seam_player_connect(player, err))
-        return false;
-    for (; player->step < conversation->count && !player->over; player->step++) {
+    for (; player->step < conversation->count && !player->over && !player->failed; player->step++) {
         const seam_step *step = &conversation->steps[player->step];
         if (step->kind == SEAM_STEP_RULE)
             continue;
         player->turns++;
         seam_player_answer_withheld(player, SEAM_ANSWER_DUE);
-        if (!play_step(player, step, err))
-            return false;
+        play_step(player, step);
         player->unheard = step->kind != SEAM_STEP_CALL;
     }
-    if (!player->over)
+}
+
+static bool begins_with(seam_arena *arena, seam_conversation conversation, seam_conversation start)
+{
+    if (conversation.count < start.count || conversation.steps[0].method != start.steps[0].method)
+        return false;
+    conversation.count = start.count;
+    conversation = seam_conversation_tidy(arena, conversation);
+    start = seam_conversation_tidy(arena, start);
+    return seam_conversation_hash(&conversation) == seam_conversation_hash(&start);
+}
+
+static void play_setup(seam_player *player, const seam_conversation *conversation)
+{
+    const seam_conversation *setup = &player->executor->setup;
+    seam_transcript *transcript = player->transcript;
+    if (setup->count == 0 || begins_with(transcript->arena, *conversation, *setup))
+        return;
+    take_up(player, setup);
+    play_steps(player);
+    seam_player_answer_withheld(player, SEAM_ANSWER_ALL);
+    /* Its steps are none of the conversation's. */
+    for (size_t i = 0; i < transcript->call_count; i++)
+        transcript->calls[i]->step = NULL;
+}
+
+static void play_conversation(seam_player *player, const seam_conversation *conversation)
+{
+    const bool client = player->executor->client;
+    if (!seam_player_connect(player))
+        return;
+    if (!client)
+        play_setup(player, conversation);
+    take_up(player, conversation);
+    if (client)
+        seam_player_serve_client(player);
+    play_steps(player);
+    if (!player->over && !player->failed && !client)
         finish(player);
-    return true;
 }
 
 bool seam_executor_play(seam_executor *executor, seam_arena *arena,
@@ -269,19 +317,16 @@ bool seam_executor_play(seam_executor *executor, seam_arena *arena,
     seam_player player = {
         .expander = {.arena = arena, .look_up = seam_player_look_up},
         .executor = executor,
-        .conversation = conversation,
         .options = options,
         .play = play,
         .transcript = &play->transcript,
-        .labelled = seam_arena_alloc(arena, conversation->last_label + 1U, sizeof(seam_call *)),
-        .hosts = seam_conversation_last_hosted(conversation) > 0,
+        .err = err,
     };
-    collect_rules(&player);
     if (!seam_executor_start(executor, err))
         return false;
     if (options.compare)
         target->trace_comparisons(target);
-    const bool played = play_steps(&player, err);
+    play_conversation(&player, conversation);
     seam_map_free(&player.request_counts);
     if (options.compare)
         play->comparisons = target->take_comparisons(target, arena, &play->comparison_count);
@@ -292,5 +337,5 @@ bool seam_executor_play(seam_executor *executor, seam_arena *arena,
         executor->connected = false;
         seam_player_note_ending(&player, true);
     }
-    return played;
+    return !player.failed;
 }

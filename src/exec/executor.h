@@ -7,13 +7,23 @@
 #include "exec/driver.h"
 #include "exec/target.h"
 
+/* What a client does when it has had plain replies to all its calls. Only in one that leaves is
+ * silence a hang. The first conversation with no rules finds out. */
+typedef enum { SEAM_CLIENT_UNKNOWN, SEAM_CLIENT_LEAVES, SEAM_CLIENT_LINGERS } seam_client_habit;
+
 typedef struct {
+    const seam_schema *schema;
     seam_target *target;
     seam_driver *driver;
-    int64_t start_timeout; /* for the greeting, in microseconds */
-    bool running;          /* the target has been started and is in working order */
-    bool connected;        /* and a connection is open */
-    seam_buffer in, out;
+    int64_t start_timeout;   /* for the greeting, in microseconds */
+    bool client;             /* the target is the client, and runs once for each conversation */
+    seam_conversation setup; /* played before each conversation that does not begin with it */
+
+    seam_client_habit habit;
+    uint64_t starts;
+    bool running;   /* the target has been started and is in working order */
+    bool connected; /* and a connection is open */
+    seam_buffer in, out, receipts;
 } seam_executor;
 
 typedef struct {
@@ -27,8 +37,10 @@ typedef struct {
     /* Send nothing while the target is at work, so that it meets each message in the same state
      * however the two are scheduled. A little slower. */
     bool lockstep;
-    bool compare;   /* record comparisons */
-    bool then_exit; /* afterwards ask the target to exit, and watch how it does */
+    bool locate_hangs; /* have a target that hangs print its stack */
+    bool valid_only;   /* skip calls, and replace answers, that turn out not to be valid */
+    bool compare;      /* record comparisons */
+    bool then_exit;    /* afterwards ask the target to exit, and watch how it does */
 } seam_play_options;
 
 typedef struct {
@@ -39,7 +51,8 @@ typedef struct {
     size_t comparison_count;
 } seam_play;
 
-/* The play lives in `arena` and borrows the conversation. False if the target would not start. */
+/* The play lives in `arena` and borrows the conversation. False if the target would not start,
+ * or wrote a receipt that makes no sense. */
 bool seam_executor_play(seam_executor *executor, seam_arena *arena,
                         const seam_conversation *conversation, seam_play_options options,
                         seam_play *play, seam_error *err);

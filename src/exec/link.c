@@ -4,6 +4,17 @@
 enum { MOST_REQUESTS_IN_A_WAIT = 20000 };
 enum { MOST_UNREAD = 1 << 20 };
 
+int64_t seam_player_timeout(const seam_player *player, const seam_call *call)
+{
+    const seam_transcript *transcript = player->transcript;
+    if (!call && transcript->call_count > 0)
+        call = transcript->calls[transcript->call_count - 1];
+    const seam_play_options *options = &player->options;
+    return call && options->hurried && options->hurried[call->method->index]
+               ? options->short_timeout
+               : options->timeout;
+}
+
 static void drop_pending_calls(seam_player *player)
 {
     seam_transcript *transcript = player->transcript;
@@ -27,6 +38,7 @@ void seam_player_note_ending(seam_player *player, bool asked)
     seam_target *target = player->executor->target;
     const seam_ending ending = target->ending(target, player->transcript->arena);
     player->executor->running = false;
+    seam_player_read_receipts(player);
     if (!asked || (ending.kind != SEAM_ENDING_NONE && ending.kind != SEAM_ENDING_EXIT)) {
         player->play->ending = ending;
         seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_ENDED});
@@ -34,9 +46,23 @@ void seam_player_note_ending(seam_player *player, bool asked)
     }
 }
 
-static void note_hang(seam_player *player, const seam_call *call, const char *what)
+/* A report without its headline, which would speak of the signal that Seam sent. */
+static seam_bytes stack_in(seam_bytes report)
+{
+    const size_t first = seam_bytes_find(report, seam_bytes_of("    #"));
+    return first == SIZE_MAX ? (seam_bytes){0} : seam_bytes_slice(report, first, report.size);
+}
+
+void seam_player_note_hang(seam_player *player, const seam_call *call, const char *what)
 {
     seam_transcript_note(player->transcript, SEAM_EVENT_HANG, call, "%s", what);
+    seam_target *target = player->executor->target;
+    if (player->options.locate_hangs) {
+        target->abort(target);
+        const seam_ending ending = target->ending(target, player->transcript->arena);
+        if (ending.located)
+            player->play->ending.report = stack_in(ending.report);
+    }
     give_up(player);
 }
 
@@ -44,13 +70,27 @@ static void note_hang(seam_player *player, const seam_call *call, const char *wh
 static bool note_the_end(seam_player *player, seam_link_status status)
 {
     if (status == SEAM_LINK_ENDED)
-        seam_player_note_ending(player, false);
+        seam_player_note_ending(player, player->executor->client);
     else if (status == SEAM_LINK_INTERRUPTED)
         player->transcript->interrupted = true;
     else
         return false;
+    const bool left_in_peace = status == SEAM_LINK_ENDED && !player->over;
     give_up(player);
+    player->over = !left_in_peace;
     return true;
+}
+
+void seam_player_hang_up(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    int64_t budget = player->options.timeout;
+    /* Answers that were given before must arrive. What comes back meanwhile is not heard. */
+    while (executor->connected && executor->out.size > 0 &&
+           executor->target->exchange(executor->target, &executor->out, &executor->in, &budget,
+                                      true) == SEAM_LINK_READY)
+        executor->in.size = 0;
+    seam_player_disconnect(player);
 }
 
 void seam_player_disconnect(seam_player *player)
@@ -59,8 +99,11 @@ void seam_player_disconnect(seam_player *player)
     if (!player->executor->connected)
         return;
     drop_pending_calls(player);
-    const seam_link_status status = target->disconnect(target, player->options.timeout);
-    if (!target->reconnects && status != SEAM_LINK_INTERRUPTED)
+    const seam_link_status status = target->disconnect(target, seam_player_timeout(player, NULL));
+    seam_player_read_receipts(player);
+    if (status == SEAM_LINK_TIMEOUT && player->executor->client)
+        seam_player_note_hang(player, NULL, "the client does not exit when its connection closes");
+    else if (!target->reconnects && status != SEAM_LINK_INTERRUPTED)
         seam_player_note_ending(player, true);
     else
         note_the_end(player, status);
@@ -77,18 +120,20 @@ static void keep_step(seam_player *player)
         continue;
 }
 
-bool seam_player_connect(seam_player *player, seam_error *err)
+bool seam_player_connect(seam_player *player)
 {
     seam_executor *executor = player->executor;
     seam_driver *driver = executor->driver;
-    if (!seam_executor_start(executor, err))
+    if (!seam_executor_start(executor, player->err)) {
+        player->failed = true;
         return false;
+    }
     if (!executor->connected) {
         const seam_link_status status =
             executor->target->connect(executor->target, player->options.timeout);
         if (status != SEAM_LINK_READY) {
             if (!note_the_end(player, status))
-                note_hang(player, NULL, "the target no longer accepts connections");
+                seam_player_note_hang(player, NULL, "the target no longer accepts connections");
             return true;
         }
         seam_executor_open(executor);
@@ -122,8 +167,7 @@ static void receive(seam_player *player)
         seam_player_serve(player);
 }
 
-/* One turn of the event loop. */
-static seam_link_status turn(seam_player *player, int64_t *budget, bool until_idle)
+seam_link_status seam_player_turn(seam_player *player, int64_t *budget, bool until_idle)
 {
     seam_executor *executor = player->executor;
     /* Answering a call can bring to light a fault in one that was queued behind it. */
@@ -133,6 +177,7 @@ static seam_link_status turn(seam_player *player, int64_t *budget, bool until_id
                                                                &executor->in, budget, until_idle);
     if (status == SEAM_LINK_READY) {
         keep_step(player);
+        seam_player_read_receipts(player);
         receive(player);
     } else if (status == SEAM_LINK_CLOSED) {
         seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_CLOSED});
@@ -157,16 +202,13 @@ static const seam_call *oldest_pending(seam_player *player)
 
 void seam_player_await(seam_player *player, const seam_call *call)
 {
-    const seam_play_options *options = &player->options;
-    const int64_t timeout = options->hurried && options->hurried[call->method->index]
-                                ? options->short_timeout
-                                : options->timeout;
+    const int64_t timeout = seam_player_timeout(player, call);
     int64_t budget = timeout;
     const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
     size_t replies = player->transcript->reply_count;
     while (call->outcome == SEAM_OUTCOME_PENDING) {
         const bool owed = !player->excused && !call->method->waits && player->withheld_count == 0;
-        const seam_link_status status = turn(player, &budget, !owed);
+        const seam_link_status status = seam_player_turn(player, &budget, !owed);
         if (call->outcome != SEAM_OUTCOME_PENDING)
             return;
         /* Calls that are queued behind others each have the whole time. */
@@ -176,9 +218,9 @@ void seam_player_await(seam_player *player, const seam_call *call)
         if (status == SEAM_LINK_READY && budget > 0 && player->request_count < most_requests)
             continue;
         if (owed) {
-            note_hang(player, oldest_pending(player),
-                      player->request_count < most_requests ? ""
-                                                            : "the target calls back for ever");
+            seam_player_note_hang(
+                player, oldest_pending(player),
+                player->request_count < most_requests ? "" : "the target calls back for ever");
         } else if (status != SEAM_LINK_IDLE ||
                    !seam_player_answer_withheld(player, SEAM_ANSWER_NESTED)) {
             player->excused |= call->method->waits;
@@ -192,6 +234,6 @@ void seam_player_settle(seam_player *player)
     int64_t budget = player->options.timeout;
     const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
     while (player->executor->connected && budget > 0 && player->request_count < most_requests &&
-           turn(player, &budget, true) == SEAM_LINK_READY)
+           seam_player_turn(player, &budget, true) == SEAM_LINK_READY)
         continue;
 }

@@ -1,5 +1,6 @@
 #include "exec/player.h"
 
+#include "model/judge.h"
 #include "model/print.h"
 
 static const seam_value *no_value(seam_player *player, const seam_reference *reference,
@@ -94,6 +95,11 @@ seam_call *seam_player_call(seam_player *player, const seam_step *step)
         object ? seam_expand(&player->expander, step->method->params, step->args) : NULL;
     if (!args)
         return NULL;
+    if (player->options.valid_only &&
+        seam_judge(player->transcript->arena, step->method->params, args).validity != SEAM_VALID) {
+        player->expander.failure = "it is not valid";
+        return NULL;
+    }
     seam_call *call = seam_transcript_begin(
         player->transcript,
         (seam_call){.step = step, .method = step->method, .object = object, .args = args});

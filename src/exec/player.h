@@ -30,7 +30,12 @@ typedef struct {
     bool hosts;              /* the conversation passes an object of Seam's */
     bool unheard;            /* the last step had no reply to wait for */
     bool excused; /* silence proves nothing: raw bytes were sent, or a call may be waiting */
-    bool over;    /* the target hung or ended, or the user interrupted */
+    bool sent_raw;
+    bool over; /* the target hung or ended, or the user interrupted */
+
+    seam_error *err;
+    bool failed; /* Seam cannot do the job; see `err` */
+    size_t receipt_count;
 
     size_t served; /* the calls before this one have been looked at for answering */
     size_t request_count;
@@ -51,8 +56,17 @@ void seam_executor_open(seam_executor *executor);
 /* link.c */
 
 /* Opens a connection if there is none, starting the target if need be, and takes its root. */
-bool seam_player_connect(seam_player *player, seam_error *err);
+bool seam_player_connect(seam_player *player);
 void seam_player_disconnect(seam_player *player);
+
+/* The same, after sending what is waiting to be sent. */
+void seam_player_hang_up(seam_player *player);
+
+/* For that call, or with NULL for what follows the latest. */
+int64_t seam_player_timeout(const seam_player *player, const seam_call *call);
+
+/* One turn of the event loop. */
+seam_link_status seam_player_turn(seam_player *player, int64_t *budget, bool until_idle);
 
 /* Runs the event loop until the call has ended, or has good reason not to. */
 void seam_player_await(seam_player *player, const seam_call *call);
@@ -62,6 +76,17 @@ void seam_player_settle(seam_player *player);
 
 /* Records that the target is gone, unless it went as asked: `asked` allows any exit status. */
 void seam_player_note_ending(seam_player *player, bool asked);
+
+/* Records a hang, and ends the target. */
+void seam_player_note_hang(seam_player *player, const seam_call *call, const char *what);
+
+/* client.c */
+
+void seam_player_serve_client(seam_player *player);
+
+/* receipts.c */
+
+void seam_player_read_receipts(seam_player *player);
 
 /* lookup.c */
 

@@ -1,5 +1,7 @@
 #include "exec/player.h"
 
+#include "model/judge.h"
+
 /* A call back into the target may cause the callback again; this ends the circle. */
 enum { MOST_NESTED_CALLS = 8 };
 
@@ -46,7 +48,9 @@ static void succeed(seam_player *player, seam_call *request, const seam_value *w
     const seam_shape *shape = request->method->results;
     if (written && !(request->result = seam_expand(&player->expander, shape, written)))
         seam_player_skip(player, request->step, player->expander.failure);
-    if (!request->result)
+    if (!request->result ||
+        (player->options.valid_only &&
+         seam_judge_sent(player->transcript->arena, request).validity != SEAM_VALID))
         request->result = seam_expand(&player->expander, shape,
                                       seam_shape_plain(player->transcript->arena, shape));
     if (!request->result) {
@@ -137,7 +141,7 @@ bool seam_player_answer_withheld(seam_player *player, seam_answer_scope scope)
     }
     player->withheld_count = kept;
     if (player->hang_up)
-        seam_player_disconnect(player);
+        seam_player_hang_up(player);
     player->hang_up = false;
     return answered;
 }

@@ -80,10 +80,14 @@ bool seam_executor_start(seam_executor *executor, seam_error *err)
         return true;
     if (!target->start(target, err))
         return false;
+    executor->starts++;
+    executor->receipts.size = 0;
+    seam_executor_open(executor);
+    if (executor->client)
+        return executor->running = true;
     seam_arena arena = {0};
     seam_transcript transcript = {.arena = &arena};
     executor->driver->transcript = &transcript;
-    seam_executor_open(executor);
     const seam_link_status status = greet(executor, &transcript);
     executor->running = status == SEAM_LINK_READY && !breach_in(&transcript);
     if (executor->running) {

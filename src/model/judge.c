@@ -1,6 +1,11 @@
 #include "model/judge.h"
 
 #include "base/text.h"
+#include "model/format.h"
+
+enum { DEEPEST_ABSENCE = 3 };
+
+static const seam_verdict valid = {SEAM_VALID, "", ""};
 
 static seam_verdict unknown(const char *why)
 {
@@ -17,25 +22,79 @@ static seam_verdict inside(seam_arena *arena, const seam_value *container, size_
     return verdict;
 }
 
+static seam_verdict judge_string(seam_arena *arena, const seam_shape *shape,
+                                 const seam_value *value)
+{
+    if (shape->format) {
+        const seam_decoded decoded = shape->format->decode(shape->format, arena, value->bytes);
+        if (decoded.validity != SEAM_VALID)
+            return (seam_verdict){decoded.validity, "", decoded.why};
+    }
+    if (shape->kind == SEAM_SHAPE_TEXT && !seam_utf8_valid(value->bytes))
+        return unknown("the text is not UTF-8");
+    return valid;
+}
+
+/* Readers differ on what a payload that is not there stands for. */
+static bool lacks_payload(const seam_shape *shape, const seam_value *record, unsigned depth)
+{
+    for (size_t i = 0; i < shape->field_count && depth < DEEPEST_ABSENCE; i++) {
+        const seam_field *field = &shape->fields[i];
+        const seam_value *item = seam_value_field(record, field->name);
+        if (!item && field->initial && !field->in_union &&
+            field->initial->kind == SEAM_VALUE_NULL &&
+            (field->shape->format || lacks_payload(field->shape, NULL, depth + 1)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_bent(const seam_shape *shape, const seam_value *record)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        const seam_field *field = record->names[i].size && record->names[i].data[0] == '@'
+                                      ? seam_shape_field(shape, record->names[i])
+                                      : NULL;
+        if (field && field->off_schema)
+            return true;
+    }
+    return false;
+}
+
 seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_value *value)
 {
     const seam_shape *matched = seam_shape_match_strictly(shape, value);
-    seam_verdict worst = {SEAM_VALID, NULL, NULL};
+    seam_verdict worst = valid;
     if (!matched)
         return unknown("it is not of the schema's type");
-    if (value->kind == SEAM_VALUE_TEXT && matched->kind == SEAM_SHAPE_TEXT &&
-        !seam_utf8_valid(value->bytes))
-        return unknown("the text is not UTF-8");
+    if (seam_value_is_string(value))
+        return judge_string(arena, matched, value);
+    /* Bending may cut off or move any field, so it outweighs whatever is wrong with them. */
+    if (value->kind == SEAM_VALUE_RECORD && is_bent(matched, value))
+        return unknown("it bends the encoding");
+    if ((value->kind == SEAM_VALUE_NULL && matched->format) || lacks_payload(matched, value, 0))
+        worst = unknown("a payload is left out");
     for (size_t i = 0; seam_value_has_items(value) && i < value->count; i++) {
         if (i > 0 && !value->names && value->items[i] == value->items[i - 1])
             continue;
-        const seam_field *field = value->names ? seam_shape_field(matched, value->names[i]) : NULL;
         const seam_verdict verdict =
-            field && field->off_schema
-                ? unknown("it bends the encoding")
-                : seam_judge(arena, seam_shape_of_item(matched, value, i), value->items[i]);
+            seam_judge(arena, seam_shape_of_item(matched, value, i), value->items[i]);
         if (verdict.validity > worst.validity)
             worst = inside(arena, value, i, verdict);
+        /* In a list of records, one that is bent sets the size of all. */
+        if (!value->names && value->items[i]->kind == SEAM_VALUE_RECORD &&
+            is_bent(matched->element, value->items[i]))
+            return inside(arena, value, i, verdict);
     }
     return worst;
+}
+
+seam_verdict seam_judge_sent(seam_arena *arena, const seam_call *call)
+{
+    if (call->method->off_schema)
+        return unknown("the schema has no such method");
+    if (!call->incoming)
+        return seam_judge(arena, call->method->params, call->args);
+    return call->result ? seam_judge(arena, call->method->results, call->result)
+                        : unknown("it was refused");
 }

@@ -45,9 +45,26 @@ static bool parse_hop(seam_scanner *scanner, seam_hop *hop)
            seam_scan_expect(scanner, ']');
 }
 
+/* `first` is a hop that has been read already, or NULL. */
+static bool parse_hops(seam_scanner *scanner, const seam_hop *first, seam_reference *reference)
+{
+    seam_hop *hops = NULL;
+    if (first)
+        SEAM_PUSH(scanner->arena, hops, reference->hop_count, *first);
+    for (char c; (c = seam_scan_here(scanner)) == '.' || c == '[' || c == '~';) {
+        seam_hop hop;
+        if (!parse_hop(scanner, &hop))
+            return false;
+        SEAM_PUSH(scanner->arena, hops, reference->hop_count, hop);
+    }
+    reference->hops = hops;
+    return true;
+}
+
 bool seam_parse_path(seam_scanner *scanner, seam_reference *reference)
 {
     uint64_t label = SEAM_ROOT;
+    *reference = (seam_reference){0};
     if (seam_scan_accept(scanner, '$')) {
         if (!seam_scan_count(scanner, "a label's number", SEAM_MAX_LABEL, &label))
             return false;
@@ -56,16 +73,16 @@ bool seam_parse_path(seam_scanner *scanner, seam_reference *reference)
     } else if (!seam_scan_accept_word(scanner, "root")) {
         return seam_scan_unexpected(scanner, "'root' or a label such as $1");
     }
-    seam_hop *hops = NULL;
-    size_t count = 0;
-    for (char c; (c = seam_scan_here(scanner)) == '.' || c == '[' || c == '~';) {
-        seam_hop hop;
-        if (!parse_hop(scanner, &hop))
-            return false;
-        SEAM_PUSH(scanner->arena, hops, count, hop);
-    }
-    *reference = (seam_reference){.label = (uint32_t)label, .hops = hops, .hop_count = count};
-    return true;
+    reference->label = (uint32_t)label;
+    return parse_hops(scanner, NULL, reference);
+}
+
+bool seam_parse_field_path(seam_scanner *scanner, seam_reference *path)
+{
+    seam_hop first = {.kind = SEAM_HOP_FIELD};
+    *path = (seam_reference){0};
+    return seam_scan_name(scanner, "a field's name", &first.name) &&
+           parse_hops(scanner, &first, path);
 }
 
 static const seam_value *parse_reference(seam_scanner *scanner)

@@ -19,4 +19,7 @@ const seam_value *seam_parse_arguments(seam_scanner *scanner, const seam_schema 
 /* `root` or `$N`, and its hops, but no operation. */
 bool seam_parse_path(seam_scanner *scanner, seam_reference *reference);
 
+/* A path that starts with a field's name, such as `order.lines[2]`. Its label is the root's. */
+bool seam_parse_field_path(seam_scanner *scanner, seam_reference *path);
+
 #endif

@@ -70,12 +70,8 @@ void seam_print_name(seam_buffer *out, seam_bytes name)
         seam_print_quoted(out, name);
 }
 
-void seam_print_reference(seam_buffer *out, const seam_reference *reference)
+void seam_print_hops(seam_buffer *out, const seam_reference *reference)
 {
-    if (reference->label == SEAM_ROOT)
-        seam_buffer_add_text(out, "root");
-    else
-        seam_buffer_printf(out, "$%" PRIu32, reference->label);
     for (size_t i = 0; i < reference->hop_count; i++) {
         const seam_hop *hop = &reference->hops[i];
         if (hop->kind == SEAM_HOP_FIELD) {
@@ -85,6 +81,15 @@ void seam_print_reference(seam_buffer *out, const seam_reference *reference)
             seam_buffer_printf(out, hop->kind == SEAM_HOP_ITEM ? "[%d]" : "~%d", (int)hop->index);
         }
     }
+}
+
+void seam_print_reference(seam_buffer *out, const seam_reference *reference)
+{
+    if (reference->label == SEAM_ROOT)
+        seam_buffer_add_text(out, "root");
+    else
+        seam_buffer_printf(out, "$%" PRIu32, reference->label);
+    seam_print_hops(out, reference);
     if (reference->operation)
         seam_buffer_printf(out, " %c %" PRIu64, reference->operation, reference->operand);
 }

@@ -14,6 +14,7 @@ void seam_print_brief(seam_buffer *out, const seam_value *value);
 /* The items of a record, without the braces. */
 void seam_print_fields(seam_buffer *out, const seam_value *record);
 void seam_print_reference(seam_buffer *out, const seam_reference *reference);
+void seam_print_hops(seam_buffer *out, const seam_reference *reference);
 void seam_print_integer(seam_buffer *out, seam_int integer);
 void seam_print_quoted(seam_buffer *out, seam_bytes text);
 

@@ -3,6 +3,8 @@
 #include "model/format.h"
 #include "model/print.h"
 
+#include <assert.h>
+
 /* Deeper than this, a plain value leaves out whatever it may. Schemas can recurse for ever. */
 enum { PLAIN_DEPTH = 3, DEEPEST_PLAIN_VALUE = 32 };
 
@@ -104,6 +106,7 @@ const seam_shape *seam_shape_match_strictly(const seam_shape *shape, const seam_
 
 const seam_shape *seam_shape_match(const seam_shape *shape, const seam_value *value)
 {
+    assert(shape);
     const seam_shape *matched = seam_shape_match_strictly(shape, value);
     return matched || !shape->wire ? matched : seam_shape_match_strictly(shape->wire, value);
 }
@@ -185,9 +188,10 @@ static const seam_value *plain(seam_arena *arena, const seam_shape *shape, unsig
 /* Whether leaving the field out would give the reader less than a working value. */
 static bool needs_value(const seam_shape *shape, unsigned depth)
 {
-    if (shape->format || (shape->kind == SEAM_SHAPE_HANDLE && shape->interface))
+    if (shape->format || shape->has_pins || (shape->kind == SEAM_SHAPE_HANDLE && shape->interface))
         return true;
-    for (size_t i = 0; depth < PLAIN_DEPTH && shape->nullable && i < shape->field_count; i++)
+    for (size_t i = 0;
+         depth < PLAIN_DEPTH && (shape->nullable || !shape->wire) && i < shape->field_count; i++)
         if (!shape->fields[i].in_union && needs_value(shape->fields[i].shape, depth + 1))
             return true;
     return false;
@@ -198,8 +202,10 @@ static const seam_value *plain_record(seam_arena *arena, const seam_shape *shape
     const seam_value *record = seam_value_empty_record();
     for (size_t i = 0; i < shape->field_count; i++) {
         const seam_field *field = &shape->fields[i];
-        if (field->required ||
-            (!field->in_union && !field->off_schema && needs_value(field->shape, depth + 1)))
+        if (field->pinned && !field->in_union)
+            record = seam_value_insert(arena, record, record->count, field->name, field->pinned);
+        else if (field->required ||
+                 (!field->in_union && !field->off_schema && needs_value(field->shape, depth + 1)))
             record = seam_value_insert(arena, record, record->count, field->name,
                                        plain(arena, field->shape, depth + 1));
     }

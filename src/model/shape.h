@@ -42,6 +42,7 @@ struct seam_shape {
      */
     seam_int min, max;
     unsigned bits; /* width of an integer or real */
+    bool has_pins; /* a field of it is pinned, at some depth */
     bool nullable; /* null is valid too */
 
     /* What else the wire can carry in this place: values of the wrong kind or out of range.

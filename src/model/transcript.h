@@ -39,8 +39,11 @@ typedef enum {
     SEAM_EVENT_HANG,  /* `call`, or if NULL a connection or an exit, did not come in time */
     /* The target broke the protocol. `text` says how; its gist (base/text.h) names the rule. */
     SEAM_EVENT_VIOLATION,
-    SEAM_EVENT_MISFIT, /* the result or arguments of `call` are not of their shape, see `text` */
-    SEAM_EVENT_CLOSED, /* the target ended the connection, perhaps giving a reason in `text` */
+    SEAM_EVENT_MISFIT,  /* the result or arguments of `call` are not of their shape, see `text` */
+    SEAM_EVENT_RECEIPT, /* the target decoded `value` for `method`, at the path that `found` gives
+                         */
+    SEAM_EVENT_REFUSAL, /* the target says that it refused what Seam sent for `call` */
+    SEAM_EVENT_CLOSED,  /* the target ended the connection, perhaps giving a reason in `text` */
     SEAM_EVENT_ASKED_TO_EXIT, /* the conversation is over, and Seam asked the target to exit */
     SEAM_EVENT_ENDED,         /* the target is gone */
 } seam_event_kind;
@@ -49,6 +52,7 @@ typedef struct {
     seam_event_kind kind;
     const seam_step *step;
     const seam_call *call;
+    const seam_method *method;
     seam_bytes text;
     const seam_value *value; /* for an `expect` step: what it expected, if it names anything */
     const seam_value *found; /* and what its reference led to */

@@ -17,7 +17,7 @@ void seam_summary_count(seam_summary *summary, const seam_transcript *transcript
         const seam_call *call = transcript->calls[i];
         seam_method_tally *tally = &summary->methods[call->method->index];
         tally->calls++;
-        tally->accepted += call->outcome == SEAM_OUTCOME_OK && !call->incoming;
+        tally->accepted += call->outcome == SEAM_OUTCOME_OK && call->incoming == summary->client;
     }
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     seam_arena arena;
+    bool client; /* the target made the calls */
     uint64_t seed;
     double seconds;
     uint64_t conversations, calls;

@@ -138,10 +138,10 @@ void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summa
         seam_buffer_printf(&never, " and %zu more in summary.json", named - MOST_NAMES_SHOWN);
     seam_terminal_result(terminal,
                          "seam: %zu finding%s in %.1fs, %" PRIu64 " conversations, %" PRIu64
-                         " calls, %zu edges; %zu of %zu methods succeeded%s",
+                         " calls, %zu edges; %zu of %zu methods %s%s",
                          summary->finding_count, seam_plural(summary->finding_count),
                          summary->seconds, summary->conversations, summary->calls, summary->edges,
                          seam_summary_succeeded(summary), seam_summary_in_scope(summary),
-                         seam_buffer_text(&never));
+                         summary->client ? "were called" : "succeeded", seam_buffer_text(&never));
     seam_buffer_free(&never);
 }

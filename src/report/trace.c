@@ -46,6 +46,7 @@ void seam_report_event(seam_buffer *out, const seam_event *event)
         [SEAM_EVENT_HANG] = "   timed out",
         [SEAM_EVENT_VIOLATION] = "<- a breach of the protocol",
         [SEAM_EVENT_MISFIT] = "<- a value that does not fit",
+        [SEAM_EVENT_REFUSAL] = "   receipt: refused",
         [SEAM_EVENT_CLOSED] = "<- the connection closed",
         [SEAM_EVENT_ENDED] = "   the target ended",
     };
@@ -61,6 +62,12 @@ void seam_report_event(seam_buffer *out, const seam_event *event)
     case SEAM_EVENT_STEP:
         seam_buffer_add_text(out, "   ");
         seam_script_print_step(out, event->step);
+        break;
+    case SEAM_EVENT_RECEIPT:
+        seam_buffer_printf(out, "   receipt: %s", event->method->name);
+        seam_print_hops(out, event->found->reference);
+        seam_buffer_add_char(out, ' ');
+        add_value(out, event->value);
         break;
     case SEAM_EVENT_ASKED_TO_EXIT:
         break;

@@ -1,9 +1,11 @@
 #include "search/boundaries.h"
 
 #include "base/text.h"
+#include "model/expand.h"
+#include "model/format.h"
 
 /* Generated values stay under this weight, so that whole messages stay under 2 MiB. */
-enum { HEAVIEST = (1 << 20) + 4096, LONGEST_RECURSION_PATH = 3 };
+enum { HEAVIEST = (1 << 20) + 4096, LONGEST_RECURSION_PATH = 3, HEAVIEST_NEAR_MISS = 4096 };
 
 /* Each stands for itself, one less, and its negative. */
 static const unsigned power_edges[] = {7, 8, 15, 16, 31, 32, 53, 63, 64};
@@ -226,6 +228,25 @@ static void offer_lengths(gatherer *g, const seam_shape *shape, const seam_value
     for (size_t i = 0; i < SEAM_COUNT(length_edges) && !g->brief; i++)
         for (int nudge = -1; nudge <= 1; nudge++)
             offer_repeat(g, unit, (seam_int)length_edges[i] + nudge);
+}
+
+seam_values seam_near_misses(seam_arena *arena, const seam_value *payload)
+{
+    const seam_format *format = payload->format;
+    seam_expander expander = {.arena = arena};
+    const seam_value *content = payload->items[0];
+    if (seam_value_refers(content) || content->weight > HEAVIEST_NEAR_MISS ||
+        !(content = seam_expand(&expander, format->shape, content)))
+        return (seam_values){0};
+    return format->near_misses(format, arena, content);
+}
+
+const seam_value *seam_string_for(seam_arena *arena, const seam_shape *shape,
+                                  const seam_value *value)
+{
+    if (value->kind != SEAM_VALUE_BYTES || shape->kind != SEAM_SHAPE_TEXT)
+        return value;
+    return seam_value_repeat(arena, seam_value_text(arena, value->bytes), value->times);
 }
 
 static void offer_strings(gatherer *g, const seam_shape *shape)

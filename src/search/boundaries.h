@@ -14,6 +14,13 @@ seam_values seam_boundaries(seam_draft *draft, const seam_shape *shape, const se
 seam_values seam_extremes(seam_draft *draft, const seam_shape *shape, const seam_method *method,
                           seam_bytes name);
 
+/* The near misses of a payload value, if it is small and refers to nothing. */
+seam_values seam_near_misses(seam_arena *arena, const seam_value *payload);
+
+/* The bytes or text, as the kind of string that the shape takes. */
+const seam_value *seam_string_for(seam_arena *arena, const seam_shape *shape,
+                                  const seam_value *value);
+
 /* One at random, more cheaply. These are not held to any shape's limits. */
 seam_int seam_boundary_integer(seam_rng *rng, const seam_shape *shape);
 uint32_t seam_boundary_length(seam_rng *rng, const seam_shape *shape);

@@ -1,6 +1,6 @@
 #include "search/catalog.h"
 
-#include "search/names.h"
+#include "model/names.h"
 
 enum { DEEPEST_OUTPUT = 6, MOST_OUTPUTS = 64, MOST_VISITS = 2000 };
 
@@ -69,7 +69,7 @@ static void reach(seam_catalog *catalog, const seam_interface *interface, const 
     }
 }
 
-void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, bool valid_only)
+void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_manners manners)
 {
     *catalog = (seam_catalog){.schema = schema};
     seam_arena *arena = &catalog->arena;
@@ -79,7 +79,12 @@ void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, bool va
         catalog->facts[i].results = outputs_of(arena, method, method->results);
         catalog->facts[i].params = outputs_of(arena, method, method->params);
     }
-    reach(catalog, schema->root->interface, NULL, valid_only);
+    const bool valid_only = manners.valid_only || manners.client;
+    if (!manners.client)
+        reach(catalog, schema->root->interface, NULL, valid_only);
+    for (size_t i = 0; manners.client && i < schema->method_count; i++)
+        for (size_t k = 0; k < catalog->facts[i].params.count; k++)
+            reach(catalog, catalog->facts[i].params.items[k].shape->interface, NULL, valid_only);
     for (size_t next = 0; next < catalog->callable_count; next++) {
         const seam_method_facts *facts = &catalog->facts[catalog->callable[next]->index];
         for (size_t i = 0; i < facts->results.count; i++)

@@ -5,6 +5,13 @@
 
 #include "model/transcript.h"
 
+/* What kind of conversation the target can hold. */
+typedef struct {
+    bool valid_only;
+    bool reconnects; /* a new connection costs no restart */
+    bool client;     /* the target is the client, so conversations hold only rules */
+} seam_manners;
+
 /* A part of what a step yields. */
 typedef struct {
     const seam_method *method;
@@ -40,8 +47,9 @@ typedef struct {
     size_t requested_count;
 } seam_catalog;
 
-/* With `valid_only`, off-schema methods are not callable. */
-void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, bool valid_only);
+/* With valid-only manners, off-schema methods are not callable. Of a client, only the objects that
+ * it passes can be called. */
+void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_manners manners);
 void seam_catalog_free(seam_catalog *catalog);
 
 /* Notes what the target asked for. */

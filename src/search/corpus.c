@@ -75,12 +75,13 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
         entry->cost += 1 + (call->args ? call->args->weight / BYTES_IN_A_CALL : 0);
-        if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !seam_step_is_call(call->step))
+        if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !call->step ||
+            !seam_step_is_call(call->step))
             continue;
         const size_t place = (size_t)(call->step - conversation->steps);
         bool *was_refused = &refused[entry->conversation.steps[place].label];
         if (*was_refused && (novel || seam_corpus_recipes(corpus, call->method)->count == 0) &&
-            seam_judge(transcript->arena, call->method->params, call->args).validity == SEAM_VALID)
+            seam_judge_sent(transcript->arena, call).validity == SEAM_VALID)
             add_recipe(corpus, (seam_recipe){entry, place});
         *was_refused = false;
     }

@@ -10,13 +10,6 @@
 #include "search/dictionary.h"
 #include "search/sites.h"
 
-/* What kind of conversation the target can hold. */
-typedef struct {
-    bool valid_only;
-    bool reconnects; /* a new connection costs no restart */
-    bool client;     /* the target is the client, so conversations hold only rules */
-} seam_manners;
-
 /* Mutation stops adding steps at this length. */
 enum { SEAM_LONGEST_DRAFT = 48 };
 
@@ -40,6 +33,7 @@ typedef struct {
     unsigned nesting;         /* of calls being added for the sake of other calls */
     const seam_underway *underway;
     bool aliasing;   /* typical arguments use the objects at hand, not new ones */
+    bool sealed;     /* no step may be added for a value's sake */
     bool answering;  /* the value being made is a rule's result */
     int values_left; /* generated values turn plain when this runs out */
 } seam_draft;

@@ -73,8 +73,11 @@ static const seam_value *generate_string(place at, const seam_shape *shape)
     seam_draft *draft = at.draft;
     const seam_dictionary *dictionary = draft->dictionary;
     const bool is_text = shape->kind == SEAM_SHAPE_TEXT;
-    if (shape->format && !may_stray(at, 10))
-        return seam_value_payload(draft->arena, shape->format, generate(at, shape->format->shape));
+    if (shape->format && !may_stray(at, 8)) {
+        const place inside = {draft, at.method, {0}, 1};
+        return seam_value_payload(draft->arena, shape->format,
+                                  generate(inside, shape->format->shape));
+    }
     /* A few short names recur, so that two calls often mean the same thing. */
     seam_bytes bytes = {&"abcd"[seam_draft_below(draft, 4)], 1};
     uint32_t times = (uint32_t)SEAM_MAX(shape->min, 1);
@@ -140,11 +143,13 @@ static const seam_value *generate_record(place at, const seam_shape *shape)
             !(field->initial->kind == SEAM_VALUE_INTEGER && !field->initial->integer);
         const bool left_out =
             draft->rng ? seam_draft_chance(draft, has_default ? 30 : 10) : has_default;
+        const bool needed =
+            field->required || field->pinned || field->shape->has_pins || field->shape->format;
         if (field->in_union ? field != member
-                            : !field->required && (field->off_schema || left_out || is_spent(at)))
+                            : !needed && (field->off_schema || left_out || is_spent(at)))
             continue;
         at.name = names[count] = field->name;
-        items[count++] = generate(at, field->shape);
+        items[count++] = field->pinned ? field->pinned : generate(at, field->shape);
     }
     if (shape->element && seam_draft_chance(draft, shape->field_count ? 3 : 70)) {
         at.name = names[count] = seam_draft_chance(draft, 70) ? random_bytes(draft, 1, true)
@@ -231,8 +236,9 @@ static const seam_value *generate(place at, const seam_shape *shape)
     if (is_spent(at) && kind != SEAM_SHAPE_HANDLE)
         return seam_shape_plain(draft->arena, shape);
     draft->values_left--;
-    if (at.name.size > 0 && (kind == SEAM_SHAPE_INTEGER || kind == SEAM_SHAPE_TEXT ||
-                             kind == SEAM_SHAPE_BYTES || kind == SEAM_SHAPE_RECORD))
+    if (at.name.size > 0 && !shape->has_pins &&
+        (kind == SEAM_SHAPE_INTEGER || kind == SEAM_SHAPE_TEXT || kind == SEAM_SHAPE_BYTES ||
+         kind == SEAM_SHAPE_RECORD))
         value = generate_link(at, shape);
     if (!value && shape->example_count > 0 &&
         (kind == SEAM_SHAPE_ENUM || !seam_draft_chance(draft, 40)))

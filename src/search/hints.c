@@ -147,7 +147,7 @@ static void solve_integer(study *s, const seam_trace *traces[2], const seam_comp
                 try_derived(s, traces, before,
                             (seam_int[]){value + gap, value + step + after->integers[!side] -
                                                           after->integers[side]});
-        } else if (own == swapped(value, width) && factor > LARGEST_FACTOR * (width > 2)) {
+        } else if (own == swapped(value, width) && factor > (width > 2 ? LARGEST_FACTOR : 1)) {
             try_integer(s, before, swapped(other, width));
         } else if (factor >= -LARGEST_FACTOR && factor <= LARGEST_FACTOR) {
             if (factor == 1 && before->constant && (gap > SMALL_NUMBER || gap < -SMALL_NUMBER))

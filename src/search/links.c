@@ -1,6 +1,6 @@
 #include "search/draft.h"
 
-#include "search/names.h"
+#include "model/names.h"
 
 /* Producers need producers of their own; a schema can make that go round for ever. */
 enum { DEEPEST_NESTING = 8, MOST_STEPS_CONSIDERED = 64 };
@@ -86,7 +86,8 @@ static size_t producer_weight(const seam_draft *draft, const seam_output *output
 const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, unsigned least)
 {
     const seam_catalog *catalog = draft->catalog;
-    if (draft->manners.client || draft->answering || draft->nesting >= DEEPEST_NESTING ||
+    if (draft->manners.client || draft->answering || draft->sealed ||
+        draft->nesting >= DEEPEST_NESTING ||
         draft->conversation.count >= 2 * (size_t)SEAM_LONGEST_DRAFT)
         return NULL;
     ballot votes = {0};

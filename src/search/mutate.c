@@ -44,6 +44,8 @@ static unsigned site_weight(const seam_draft *draft, const seam_site *site)
         return draft->manners.valid_only ? 0 : 1;
     if (site->value && site->value->kind == SEAM_VALUE_RECORD)
         return 4;
+    if (site->value && site->value->kind == SEAM_VALUE_PAYLOAD)
+        return 100;
     return site->value ? 24 : 10;
 }
 

@@ -19,4 +19,8 @@ bool seam_mutate_change_rule(seam_draft *draft);
  * answers. The rule is at `position`. */
 void seam_draft_fill_rule(seam_draft *draft);
 
+/* Makes the rule at `position` call that method before it answers, on an object that is already
+ * there or that comes with the call. False if there is none. */
+bool seam_draft_call_back_in(seam_draft *draft, const seam_method *method);
+
 #endif

@@ -13,19 +13,22 @@ void seam_draft_fill_rule(seam_draft *draft)
         seam_conversation_replace(draft->arena, draft->conversation, --draft->position, step);
 }
 
-/* A call that the rule makes before it answers: to an object that is already there. */
-static void add_call_back_in(seam_draft *draft, seam_step *rule)
+bool seam_draft_call_back_in(seam_draft *draft, const seam_method *method)
 {
-    const seam_catalog *catalog = draft->catalog;
-    const seam_method *method = catalog->callable[seam_draft_below(draft, catalog->callable_count)];
+    seam_step rule = draft->conversation.steps[draft->position];
     seam_draft trial = *draft;
-    const uint32_t label = method->off_schema ? 0 : seam_draft_add_call(&trial, method);
-    if (!label || trial.conversation.count != draft->conversation.count + 1)
-        return;
+    trial.position++;
+    trial.sealed = true;
+    if (method->off_schema || !seam_draft_add_call(&trial, method) ||
+        trial.position != draft->position + 2)
+        return false;
     const seam_step *call = &trial.conversation.steps[trial.position - 1];
-    rule->subject = call->subject;
-    rule->method = call->method;
-    rule->args = call->args;
+    rule.subject = call->subject;
+    rule.method = call->method;
+    rule.args = call->args;
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, draft->position, rule);
+    return true;
 }
 
 static void choose_action(seam_draft *draft)
@@ -45,12 +48,14 @@ static void choose_action(seam_draft *draft)
     }
     const bool answers = step.rule.action <= SEAM_ACTION_THROW;
     step.rule.late = answers && !manners.client && seam_draft_chance(draft, 20);
-    if (!manners.client && draft->catalog->callable_count > 0 && seam_draft_chance(draft, 30))
-        add_call_back_in(draft, &step);
     draft->conversation =
         seam_conversation_replace(draft->arena, draft->conversation, draft->position, step);
     if (step.rule.action == SEAM_ACTION_RETURN)
         seam_draft_fill_rule(draft);
+    const seam_catalog *catalog = draft->catalog;
+    if (catalog->callable_count > 0 && seam_draft_chance(draft, manners.client ? 70 : 30))
+        seam_draft_call_back_in(
+            draft, catalog->callable[seam_draft_below(draft, catalog->callable_count)]);
 }
 
 /* Most rules are for methods that the target has been seen to call. */
@@ -98,9 +103,7 @@ static uint32_t choose_nth(seam_draft *draft, const seam_method *method)
 {
     const uint32_t most = SEAM_MAX(draft->catalog->facts[method->index].requests, 1U);
     const bool numbered = most > 1 && seam_draft_chance(draft, draft->manners.client ? 60 : 30);
-    return numbered ? 1 + (uint32_t)seam_draft_below(draft,
-                                                     1 + seam_draft_below(draft, most * 2U) % most)
-                    : 0;
+    return numbered ? 1 + (uint32_t)seam_draft_below(draft, 1 + seam_draft_below(draft, most)) : 0;
 }
 
 bool seam_mutate_add_rule(seam_draft *draft)

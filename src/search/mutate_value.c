@@ -142,6 +142,22 @@ static const seam_value *nudge_reference(seam_draft *draft, const seam_site *sit
     return seam_value_reference(draft->arena, reference);
 }
 
+static const seam_value *damage_payload(seam_draft *draft, const seam_site *site)
+{
+    seam_expander expander = {.arena = draft->arena};
+    if (draft->manners.valid_only || seam_value_refers(site->value))
+        return NULL;
+    if (seam_draft_chance(draft, 70)) {
+        const seam_values misses = seam_near_misses(draft->arena, site->value);
+        return misses.count ? seam_string_for(draft->arena, site->shape,
+                                              misses.items[seam_draft_below(draft, misses.count)])
+                            : NULL;
+    }
+    seam_site encoded = *site;
+    encoded.value = seam_expand(&expander, site->shape, site->value);
+    return encoded.value ? edit_string(draft, &encoded) : NULL;
+}
+
 static const seam_value *nearby_value(seam_draft *draft, const seam_site *site)
 {
     const seam_value *value = site->value;
@@ -157,6 +173,8 @@ static const seam_value *nearby_value(seam_draft *draft, const seam_site *site)
         return edit_list(draft, site);
     case SEAM_VALUE_REFERENCE:
         return nudge_reference(draft, site);
+    case SEAM_VALUE_PAYLOAD:
+        return damage_payload(draft, site);
     case SEAM_VALUE_NEST:
         return seam_value_repeat(draft->arena, value,
                                  1 + (uint32_t)seam_draft_below(draft, 2 * (size_t)value->times));

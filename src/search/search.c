@@ -124,10 +124,7 @@ static bool all_valid(const seam_transcript *transcript)
 {
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
-        if (!call->incoming &&
-            (call->method->off_schema ||
-             seam_judge(transcript->arena, call->method->params, call->args).validity !=
-                 SEAM_VALID))
+        if (!call->incoming && seam_judge_sent(transcript->arena, call).validity == SEAM_UNKNOWN)
             return false;
     }
     return true;
@@ -462,7 +459,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
     search->callback_swept = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
-    seam_catalog_init(&search->catalog, options.schema, options.manners.valid_only);
+    seam_catalog_init(&search->catalog, options.schema, options.manners);
     return search;
 }
 

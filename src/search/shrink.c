@@ -49,9 +49,8 @@ void seam_shrinker_lower(seam_shrinker *shrinker, seam_int low, seam_int high,
             middle = 1;
             while (middle * 2 <= high / (middle * 2) * SEAM_MAX(low, 1) || middle <= low)
                 middle *= 2;
-        } else if (high - low > 2 && (high & (high - 1)) == 0 && !attempt(context, high - 1)) {
-            return;
-        } else if (high - low > 2 && (low & (low - 1)) == 0 && attempt(context, low + 1)) {
+        } else if (high - low > 2 && (((high & (high - 1)) == 0 && !attempt(context, high - 1)) ||
+                                      ((low & (low - 1)) == 0 && attempt(context, low + 1)))) {
             return;
         }
         *(attempt(context, middle) ? &high : &low) = middle;
@@ -314,7 +313,7 @@ seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
     seam_shrinker shrinker = {.arena = &work, .schema = schema, .replayer = replayer};
     shrinker.best = seam_conversation_tidy(&work, *failing);
     seam_map_put(&shrinker.tried, seam_conversation_hash(&shrinker.best))->number = 1;
-    seam_catalog_init(&shrinker.catalog, schema, false);
+    seam_catalog_init(&shrinker.catalog, schema, (seam_manners){0});
     if (shrinker.best.count <= SHORT_CONVERSATION)
         seam_shrink_amplify(&shrinker);
     for (size_t round = 0, before = SIZE_MAX;

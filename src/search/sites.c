@@ -11,12 +11,35 @@ typedef struct {
 
 static void collect(collector *c, seam_site site, unsigned depth);
 
+/* Whether each pinned field in the value holds what it is pinned to. */
+static bool keeps_pins(const seam_shape *shape, const seam_value *value)
+{
+    if (!shape->has_pins)
+        return true;
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const seam_field *field = &shape->fields[i];
+        const seam_value *item = seam_value_field(value, field->name);
+        if (field->in_union && !item)
+            continue;
+        if (field->pinned ? !seam_value_equal(item, field->pinned)
+                          : !keeps_pins(field->shape, item ? item : seam_value_null()))
+            return false;
+    }
+    for (size_t i = 0;
+         shape->kind == SEAM_SHAPE_LIST && value->kind == SEAM_VALUE_LIST && i < value->count; i++)
+        if (!keeps_pins(shape->element, value->items[i]))
+            return false;
+    return true;
+}
+
 static void collect_missing_fields(collector *c, size_t parent)
 {
     const seam_site record = c->sites.items[parent];
+    /* Cutting a record short would cut off what is pinned in it. */
+    const bool may_bend = !record.matched->has_pins;
     for (size_t i = 0; i < record.matched->field_count; i++) {
         const seam_field *field = &record.matched->fields[i];
-        if (!seam_value_field(record.value, field->name))
+        if (!seam_value_field(record.value, field->name) && (may_bend || !field->off_schema))
             collect(c,
                     (seam_site){.parent = parent,
                                 .shape = field->shape,
@@ -32,6 +55,8 @@ static void collect(collector *c, seam_site site, unsigned depth)
     const seam_value *value = site.value;
     const seam_shape *matched = value ? seam_shape_match(site.shape, value) : NULL;
     const size_t index = c->sites.count;
+    if (site.field && site.field->pinned)
+        return;
     site.matched = matched ? matched : site.shape;
     SEAM_PUSH(c->arena, c->sites.items, c->sites.count, site);
     if (!matched || !seam_value_has_items(value) || value->kind == SEAM_VALUE_NEST ||
@@ -119,7 +144,8 @@ bool seam_site_is_removable(const seam_sites *sites, size_t index)
     const seam_site *site = &sites->items[index];
     if (site->parent >= sites->count)
         return site->value && site->parent == SEAM_SITE_ANSWER;
-    return site->value && sites->items[site->parent].value->kind != SEAM_VALUE_PAYLOAD;
+    return site->value && sites->items[site->parent].value->kind != SEAM_VALUE_PAYLOAD &&
+           (!site->field || keeps_pins(site->shape, seam_value_null()));
 }
 
 bool seam_site_takes(const seam_site *site, const seam_value *value)
@@ -127,7 +153,7 @@ bool seam_site_takes(const seam_site *site, const seam_value *value)
     seam_error ignored;
     return seam_value_within_limits(value) &&
            (site->parent != SEAM_SITE_ARGS || value->kind == SEAM_VALUE_RECORD) &&
-           seam_shape_fits(site->shape, value, &ignored);
+           seam_shape_fits(site->shape, value, &ignored) && keeps_pins(site->shape, value);
 }
 
 void seam_site_print_path(seam_buffer *out, const seam_sites *sites, size_t index)

@@ -28,7 +28,8 @@ typedef struct {
     size_t count;
 } seam_sites;
 
-/* Looks at no more than `most_items` of each list, the last among them. */
+/* Pinned fields are no sites. Looks at no more than `most_items` of each list, the last among them.
+ */
 seam_sites seam_sites_of(seam_arena *arena, const seam_step *step, size_t most_items);
 
 /* The step with `value` at that site; NULL removes what is there. Setting a member of a union

@@ -1,9 +1,9 @@
 #include "search/sweep.h"
 
+#include "model/names.h"
 #include "model/print.h"
 #include "search/boundaries.h"
 #include "search/mutate.h"
-#include "search/names.h"
 
 enum {
     MOST_SITES = 256,
@@ -12,6 +12,7 @@ enum {
     COSTLY_IN_A_GROUP = 3,
     COSTLY_IN_ALL = 16,
     LONG_RUN = 300,
+    QUICK_NEAR_MISSES = 24,
 };
 
 typedef struct {
@@ -197,6 +198,19 @@ static void vary_all(sweep *s, const seam_draft *draft, const seam_sites *sites,
     }
 }
 
+static void vary_near_misses(sweep *s, const seam_draft *draft, const seam_sites *sites,
+                             size_t index)
+{
+    const seam_site *site = &sites->items[index];
+    const seam_values misses = seam_near_misses(draft->arena, site->value);
+    for (size_t i = 0; i < misses.count; i++) {
+        const seam_value *miss = seam_string_for(draft->arena, site->shape, misses.items[i]);
+        if ((i < QUICK_NEAR_MISSES) == (s->pass == SEAM_SWEEP_QUICK) &&
+            seam_draft_allows(draft, site->shape, miss))
+            vary(s, *draft, sites, index, miss);
+    }
+}
+
 static void sweep_site(sweep *s, const seam_draft *draft, const seam_sites *sites, size_t index)
 {
     const seam_site *site = &sites->items[index];
@@ -216,6 +230,8 @@ static void sweep_site(sweep *s, const seam_draft *draft, const seam_sites *site
     if (first && !s->done && site->name.size > 0)
         vary_links(s, draft, sites, index);
     vary_all(s, draft, sites, index);
+    if (site->value && site->value->kind == SEAM_VALUE_PAYLOAD && !draft->manners.valid_only)
+        vary_near_misses(s, draft, sites, index);
 }
 
 /* The sites below `within`, or all of them for SEAM_SITE_ARGS. Parts come before their wholes, so
@@ -350,22 +366,33 @@ static void sweep_reentry(sweep *s, const seam_draft *draft, seam_rule rule)
     const seam_catalog *catalog = draft->catalog;
     for (size_t i = 0, tried = 0; i < catalog->callable_count && tried < MOST_NEIGHBOURS; i++) {
         const seam_method *method = catalog->callable[i];
-        seam_draft longer = *draft;
-        longer.position = longer.conversation.count;
-        if (method->off_schema || !seam_draft_add_call(&longer, method) ||
-            longer.conversation.count != draft->conversation.count + 1)
+        seam_draft variant = with_rule(*draft, rule);
+        if (!seam_draft_call_back_in(&variant, method))
             continue;
-        seam_step nested = longer.conversation.steps[longer.position - 1];
-        nested.kind = SEAM_STEP_RULE;
-        nested.rule = rule;
-        seam_draft variant = followed_by(*draft, nested);
+        tried++;
         s->costly_in_group = 0;
         emit(s, &variant, "%s-calls-%s", rule.method->name, method->name);
+        if (draft->manners.client)
+            continue;
+        /* The same call while the callback still waits. */
+        seam_draft longer = *draft;
+        longer.position = longer.conversation.count;
+        seam_draft_add_call(&longer, method);
         variant =
             with_rule(longer, (seam_rule){rule.method, rule.object, 0, SEAM_ACTION_RETURN, true});
         emit(s, &variant, "%s-outlasts-%s", rule.method->name, method->name);
-        tried++;
     }
+}
+
+/* The caller leaves with the callback unanswered, and another comes and does the same. */
+static void sweep_desertion(sweep *s, const seam_draft *draft, seam_rule rule)
+{
+    seam_draft variant = followed_by(*draft, seam_step_about(SEAM_STEP_CONNECT, NULL));
+    seam_draft_borrow(&variant, &draft->conversation, 0, draft->conversation.count);
+    rule.action = SEAM_ACTION_STALL;
+    rule.nth = 1;
+    variant = with_rule(variant, rule);
+    emit(s, &variant, "%s-deserted", rule.method->name);
 }
 
 void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pass pass,
@@ -375,8 +402,10 @@ void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pas
     if (pass == SEAM_SWEEP_QUICK)
         sweep_answers(&s, draft, rule);
     sweep_values(&s, with_rule(*draft, rule), SEAM_SITE_ARGS);
-    if (pass == SEAM_SWEEP_QUICK && !draft->manners.client)
+    if (pass == SEAM_SWEEP_QUICK)
         sweep_reentry(&s, draft, rule);
+    if (pass == SEAM_SWEEP_QUICK && draft->manners.reconnects)
+        sweep_desertion(&s, draft, rule);
 }
 
 void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper)

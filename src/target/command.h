@@ -14,7 +14,7 @@ typedef enum {
 
 /* The descriptors that a target inherits. A shell can redirect only those of one digit, and AFL++
  * takes 198 and 199. */
-enum { SEAM_LINK_FD = 3, SEAM_COVERAGE_FD = 190 };
+enum { SEAM_LINK_FD = 3, SEAM_COVERAGE_FD = 190, SEAM_RECEIPT_FD = 191 };
 
 typedef struct {
     const char *const *words; /* ends with NULL */

@@ -7,6 +7,7 @@
 #include "target/environment.h"
 #include "target/excerpt.h"
 #include "target/exchange.h"
+#include "target/proc.h"
 #include "target/symbols.h"
 #include "target/wait.h"
 
@@ -71,6 +72,18 @@ static void stop(seam_target *target, bool gently)
     }
     seam_run_kill(run);
     seam_link_close(&run->link);
+}
+
+static void abort_run(seam_target *target)
+{
+    seam_run *run = &process_of(target)->run;
+    if (run->running) {
+        const bool listens =
+            target->reconnects && seam_watch_has_process(&run->watch, run->link.server);
+        kill(listens ? run->link.server : run->watch.first, SIGABRT);
+        seam_wait_for_end(run, EXIT_TIME);
+    }
+    stop(target, false);
 }
 
 /* Lets the start-up finish, so that neither its coverage nor its failure falls to a conversation.
@@ -211,6 +224,11 @@ static seam_link_status disconnect(seam_target *target, int64_t budget)
     return status;
 }
 
+static void take_receipts(seam_target *target, seam_buffer *lines)
+{
+    seam_receipt_file_read(&process_of(target)->run.receipts, lines);
+}
+
 static seam_feedback feedback(seam_target *target)
 {
     process *self = process_of(target);
@@ -240,6 +258,7 @@ static void release(process *self)
         seam_folder_remove(self->run.command.scratch);
     seam_coverage_close(&self->coverage);
     seam_output_free(&self->run.output);
+    seam_fd_close(&self->run.receipts.fd);
     seam_symbols_free(&self->symbols);
     seam_arena_free(&self->arena);
     free(self);
@@ -264,6 +283,7 @@ static bool set_up(process *self, seam_error *err)
     const char *const settings[] = {
         seam_arena_printf(arena, "TMPDIR=%s", run->command.dir),
         seam_arena_printf(arena, SEAM_SHARED_VARIABLE "=%d", SEAM_COVERAGE_FD),
+        seam_arena_printf(arena, "SEAM_RECEIPT_FD=%d", SEAM_RECEIPT_FD),
         seam_arena_printf(arena, "AFL_MAP_SIZE=%d", SEAM_AFL_MAP_SIZE),
         afl->counters ? seam_arena_printf(arena, "__AFL_SHM_ID=%d", afl->id) : NULL,
         NULL,
@@ -284,13 +304,15 @@ seam_target *seam_process_target(const seam_process_options *options, seam_error
                    .exchange = exchange,
                    .disconnect = disconnect,
                    .stop = stop,
+                   .abort = abort_run,
                    .ending = ending,
+                   .take_receipts = take_receipts,
                    .feedback = feedback,
                    .take_features = take_features,
                    .trace_comparisons = trace_comparisons,
                    .take_comparisons = take_comparisons,
                    .destroy = destroy},
-        .run = {.options = *options, .output = {.fd = -1}},
+        .run = {.options = *options, .output = {.fd = -1}, .receipts = {.fd = -1}},
     };
     if (set_up(self, err))
         return &self->target;

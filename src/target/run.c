@@ -35,6 +35,7 @@ bool seam_run_launch(seam_run *run, int coverage_fd, seam_error *err)
     run->running = seam_command_clear_scratch(&run->command, err) &&
                    seam_link_prepare(&run->link, &launch, err) &&
                    seam_output_open(&run->output, &launch.fds[SEAM_SLOT_STDERR], err) &&
+                   seam_receipt_file_open(&run->receipts, &launch.fds[SEAM_SLOT_RECEIPTS], err) &&
                    launch_through_keeper(run, launch, coverage_fd, err);
     for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
         seam_fd_close(&launch.fds[slot]);

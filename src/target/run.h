@@ -7,6 +7,7 @@
 #include "target/link.h"
 #include "target/output.h"
 #include "target/process.h"
+#include "target/receipts.h"
 
 typedef struct {
     seam_process_options options;
@@ -14,6 +15,7 @@ typedef struct {
     seam_keeper keeper;
     seam_link link;
     seam_output output;
+    seam_receipt_file receipts;
     seam_watch watch;
     bool running;
     seam_exit exit; /* complete once the run is over */

@@ -12,8 +12,8 @@
 
 static bool place_descriptors(const seam_launch *launch)
 {
-    static const int numbers[SEAM_SLOT_COUNT] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
-                                                 SEAM_LINK_FD, SEAM_COVERAGE_FD};
+    static const int numbers[SEAM_SLOT_COUNT] = {STDIN_FILENO, STDOUT_FILENO,    STDERR_FILENO,
+                                                 SEAM_LINK_FD, SEAM_COVERAGE_FD, SEAM_RECEIPT_FD};
     for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
         if (launch->fds[slot] >= 0 && dup2(launch->fds[slot], numbers[slot]) < 0)
             return false;

@@ -12,6 +12,7 @@ typedef enum {
     SEAM_SLOT_STDERR,
     SEAM_SLOT_LINK,
     SEAM_SLOT_COVERAGE,
+    SEAM_SLOT_RECEIPTS,
     SEAM_SLOT_COUNT,
 } seam_slot;
 

@@ -1,7 +1,7 @@
 /* What names suggest: that `accountId` belongs with `openAccount`, or that `close` ends something.
  * These are only guesses about what to try first. */
-#ifndef SEAM_SEARCH_NAMES_H
-#define SEAM_SEARCH_NAMES_H
+#ifndef SEAM_MODEL_NAMES_H
+#define SEAM_MODEL_NAMES_H
 
 #include "base/bytes.h"
 

@@ -1,4 +1,4 @@
-#include "search/names.h"
+#include "model/names.h"
 
 #include <ctype.h>
 #include <strings.h>

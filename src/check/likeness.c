@@ -1,0 +1,110 @@
+#include "check/likeness.h"
+
+#include "model/format.h"
+
+#include <math.h>
+
+const seam_value *seam_field_as_read(const seam_shape *shape, const seam_value *record,
+                                     seam_bytes name)
+{
+    const seam_field *field = seam_shape_field(shape, name);
+    const seam_value *value = seam_value_field(record, name);
+    const bool defaults = field && field->initial &&
+                          (!value || (value->kind == SEAM_VALUE_NULL && field->shape->nullable));
+    return defaults ? field->initial : value;
+}
+
+static bool is_number(const seam_value *value)
+{
+    return value->kind == SEAM_VALUE_INTEGER || value->kind == SEAM_VALUE_NUMBER;
+}
+
+static bool is_textual(const seam_value *value)
+{
+    return seam_value_is_string(value) || value->kind == SEAM_VALUE_SYMBOL;
+}
+
+static bool same_number(const seam_shape *shape, const seam_value *a, const seam_value *b)
+{
+    if (a->kind == SEAM_VALUE_INTEGER && b->kind == SEAM_VALUE_INTEGER &&
+        !(shape->kind == SEAM_SHAPE_REAL && shape->bits))
+        return a->integer == b->integer;
+    const double x = seam_value_to_double(a), y = seam_value_to_double(b);
+    return (isnan(x) && isnan(y)) ||
+           (shape->kind == SEAM_SHAPE_REAL && shape->bits == 32 ? (float)x == (float)y : x == y);
+}
+
+/* A field that was left out, and has no stated default, reads as nothing much. */
+static bool is_nothing(const seam_value *value)
+{
+    if (is_number(value))
+        return seam_value_to_double(value) == 0;
+    if (value->kind == SEAM_VALUE_BOOL)
+        return !value->boolean;
+    return value->kind == SEAM_VALUE_NULL ||
+           ((seam_value_is_string(value) || value->kind == SEAM_VALUE_LIST) &&
+            seam_value_length(value) == 0);
+}
+
+static bool same_payload(seam_arena *arena, const seam_format *format, const seam_value *actual,
+                         const seam_value *stated)
+{
+    if (seam_value_is_string(stated) && seam_bytes_equal(actual->bytes, stated->bytes))
+        return true;
+    const seam_value *decoded = format->decode(format, arena, actual->bytes).value;
+    if (seam_value_is_string(stated))
+        stated = format->decode(format, arena, stated->bytes).value;
+    return decoded && stated && seam_value_is_as_stated(arena, format->shape, decoded, stated);
+}
+
+static bool same_record(seam_arena *arena, const seam_shape *shape, const seam_value *actual,
+                        const seam_value *stated)
+{
+    for (size_t i = 0; i < stated->count; i++) {
+        const seam_shape *part = seam_shape_follow(shape, (seam_hop){.name = stated->names[i]});
+        const seam_value *found = seam_field_as_read(shape, actual, stated->names[i]);
+        if (!part || (!found && shape->element) ||
+            !seam_value_is_as_stated(arena, part, found,
+                                     seam_value_field(stated, stated->names[i])))
+            return false;
+    }
+    /* Where nothing is listed, as in free JSON, the names are part of the value. */
+    for (size_t i = 0; actual && actual->kind == SEAM_VALUE_RECORD && shape->field_count == 0 &&
+                       i < actual->count;
+         i++)
+        if (!seam_value_field(stated, actual->names[i]))
+            return false;
+    return true;
+}
+
+bool seam_value_is_as_stated(seam_arena *arena, const seam_shape *shape, const seam_value *actual,
+                             const seam_value *stated)
+{
+    if (!actual || (actual->kind == SEAM_VALUE_NULL && shape->nullable)) {
+        if (shape->kind == SEAM_SHAPE_RECORD && stated->kind == SEAM_VALUE_RECORD)
+            return same_record(arena, shape, actual, stated);
+        return is_nothing(stated) || (shape->kind == SEAM_SHAPE_ENUM && shape->example_count &&
+                                      seam_value_equal(shape->examples[0], stated));
+    }
+    const seam_shape *matched = seam_shape_match(shape, actual);
+    if (!matched)
+        return seam_value_equal(actual, stated);
+    if (matched->format && seam_value_is_string(actual))
+        return same_payload(arena, matched->format, actual, stated);
+    if (actual->kind == SEAM_VALUE_SYMBOL && stated->kind == SEAM_VALUE_INTEGER)
+        return stated->integer >= 0 && stated->integer < (seam_int)matched->example_count &&
+               seam_value_equal(matched->examples[(size_t)stated->integer], actual);
+    if (is_textual(actual) && is_textual(stated))
+        return seam_bytes_equal(actual->bytes, stated->bytes);
+    if (is_number(actual) && is_number(stated))
+        return same_number(matched, actual, stated);
+    if (actual->kind != stated->kind || !seam_value_has_items(actual) ||
+        matched->kind == SEAM_SHAPE_ENUM)
+        return seam_value_equal(actual, stated);
+    if (actual->kind == SEAM_VALUE_RECORD)
+        return same_record(arena, matched, actual, stated);
+    for (size_t i = 0; i < actual->count && actual->count == stated->count; i++)
+        if (!seam_value_is_as_stated(arena, matched->element, actual->items[i], stated->items[i]))
+            return false;
+    return actual->count == stated->count;
+}

@@ -1,0 +1,257 @@
+/* The checks that a second run of the conversation, on a twin of the target, gets the same replies:
+ * `unstable` for the same program, `differs` for another. */
+#include "check/checks.h"
+
+#include "check/likeness.h"
+#include "model/judge.h"
+#include "model/names.h"
+
+enum { MOST_IDS = 256 };
+
+/* An id as each of the two made it. */
+typedef struct {
+    const seam_value *ours, *theirs;
+} id_pair;
+
+typedef struct {
+    seam_inspection *inspection;
+    const seam_method *method;
+    seam_map referenced; /* paths that this conversation refers to, keyed like the ignored ones */
+    id_pair *ids;
+    size_t id_count;
+    seam_buffer path;
+    const seam_value *ours, *theirs; /* the first difference */
+} comparer;
+
+static uint64_t key_of(const comparer *c)
+{
+    return seam_hash_bytes(seam_buffer_bytes(&c->path), c->method->index);
+}
+
+static size_t enter(comparer *c, seam_bytes name)
+{
+    const size_t before = c->path.size;
+    seam_buffer_add_text(&c->path, before ? "." : "");
+    seam_buffer_add(&c->path, name);
+    return before;
+}
+
+static const seam_value *note_reference(void *context, const seam_value *link)
+{
+    comparer *c = context;
+    const seam_transcript *transcript = c->inspection->transcript;
+    for (size_t i = 0; link->kind == SEAM_VALUE_REFERENCE && i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (!call->step || call->step->label != link->reference->label)
+            continue;
+        c->method = call->method;
+        c->path.size = 0;
+        for (size_t k = 0; k < link->reference->hop_count; k++)
+            if (link->reference->hops[k].kind == SEAM_HOP_FIELD)
+                enter(c, link->reference->hops[k].name);
+        seam_map_put(&c->referenced, key_of(c));
+        break;
+    }
+    return link;
+}
+
+static bool mentions(const seam_value *text, const seam_value *id, seam_inspection *inspection)
+{
+    const seam_bytes spelled =
+        seam_value_is_string(id) ? id->bytes : seam_bytes_of(seam_inspection_brief(inspection, id));
+    return spelled.size >= 4 && seam_bytes_find(text->bytes, spelled) != SIZE_MAX;
+}
+
+static bool is_same_id(const comparer *c, const seam_value *ours, const seam_value *theirs)
+{
+    for (size_t i = 0; i < c->id_count; i++) {
+        const id_pair id = c->ids[i];
+        if ((seam_value_equal(ours, id.ours) && seam_value_equal(theirs, id.theirs)) ||
+            (seam_value_is_string(ours) && seam_value_is_string(theirs) &&
+             mentions(ours, id.ours, c->inspection) && mentions(theirs, id.theirs, c->inspection)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_blank(const seam_value *value)
+{
+    return !value || value->kind == SEAM_VALUE_NULL ||
+           ((seam_value_is_string(value) || value->kind == SEAM_VALUE_LIST) &&
+            seam_value_length(value) == 0);
+}
+
+static bool agree(comparer *c, const seam_shape *shape, const seam_value *ours,
+                  const seam_value *theirs);
+
+static bool fields_agree(comparer *c, const seam_shape *shape, const seam_value *ours,
+                         const seam_value *theirs)
+{
+    for (size_t i = 0; i < ours->count + theirs->count; i++) {
+        const seam_bytes name = i < ours->count ? ours->names[i] : theirs->names[i - ours->count];
+        if (i >= ours->count && seam_value_field(ours, name))
+            continue;
+        const size_t before = enter(c, name);
+        if (!agree(c, shape ? seam_shape_follow(shape, (seam_hop){.name = name}) : NULL,
+                   seam_value_field(ours, name), seam_value_field(theirs, name)))
+            return false;
+        c->path.size = before;
+    }
+    return true;
+}
+
+static bool agree(comparer *c, const seam_shape *shape, const seam_value *ours,
+                  const seam_value *theirs)
+{
+    if (seam_value_equal(ours, theirs) ||
+        (shape && shape->nullable && is_blank(ours) && is_blank(theirs)))
+        return true;
+    const bool alike = ours && theirs && ours->kind == theirs->kind;
+    if (seam_map_find(&c->inspection->checker->ignored, key_of(c)) ||
+        (alike && !seam_value_has_items(ours) && seam_map_find(&c->referenced, key_of(c)))) {
+        if (alike && c->id_count < MOST_IDS && !seam_value_has_items(ours))
+            SEAM_PUSH(c->inspection->arena, c->ids, c->id_count, (id_pair){ours, theirs});
+        return true;
+    }
+    if (alike && ours->kind == SEAM_VALUE_RECORD)
+        return fields_agree(c, shape, ours, theirs);
+    if (alike && ours->kind == SEAM_VALUE_LIST && ours->count == theirs->count) {
+        for (size_t i = 0; i < ours->count; i++)
+            if (!agree(c,
+                       shape ? seam_shape_follow(shape, (seam_hop){.kind = SEAM_HOP_ITEM}) : NULL,
+                       ours->items[i], theirs->items[i]))
+                return false;
+        return true;
+    }
+    if (alike && (ours->kind == SEAM_VALUE_HANDLE || is_same_id(c, ours, theirs)))
+        return true;
+    if (ours && theirs && shape &&
+        (shape->format || ours->kind == SEAM_VALUE_NUMBER || theirs->kind == SEAM_VALUE_NUMBER) &&
+        seam_value_is_as_stated(c->inspection->arena, shape, ours, theirs))
+        return true;
+    c->ours = ours;
+    c->theirs = theirs;
+    return false;
+}
+
+/* A random id that went in as an amount makes a different call, with a right to a different reply.
+ */
+static bool differ_only_in_ids(const seam_value *ours, const seam_value *theirs, seam_bytes name)
+{
+    if (ours->kind != theirs->kind || (seam_value_has_items(ours) && ours->count != theirs->count))
+        return false;
+    for (size_t i = 0; seam_value_has_items(ours) && i < ours->count; i++)
+        if (!differ_only_in_ids(ours->items[i], theirs->items[i],
+                                ours->names ? ours->names[i] : name))
+            return false;
+    return seam_value_has_items(ours) || ours->kind == SEAM_VALUE_HANDLE ||
+           seam_value_equal(ours, theirs) || seam_name_is_id_like(name);
+}
+
+static bool is_answered(const seam_call *call)
+{
+    return call->outcome == SEAM_OUTCOME_ERROR ||
+           (call->outcome == SEAM_OUTCOME_OK && call->result);
+}
+
+static const char *outcome_of(seam_inspection *inspection, const seam_call *call)
+{
+    if (call->outcome == SEAM_OUTCOME_OK)
+        return "success";
+    if (call->outcome != SEAM_OUTCOME_ERROR)
+        return "no answer";
+    return seam_arena_printf(inspection->arena, "%.*s %s",
+                             (int)SEAM_MIN(call->error_kind.size, 40U), call->error_kind.data,
+                             seam_inspection_quote(inspection, call->error));
+}
+
+static bool errors_agree(seam_inspection *inspection, const seam_call *ours,
+                         const seam_call *theirs)
+{
+    return seam_bytes_equal(ours->error_kind, theirs->error_kind) &&
+           (inspection->twin_is_other ||
+            strcmp(seam_inspection_gist(inspection, ours->error),
+                   seam_inspection_gist(inspection, theirs->error)) == 0);
+}
+
+static void fail(seam_inspection *inspection, const seam_call *call, const char *what,
+                 const char *ours, const char *theirs)
+{
+    seam_inspection_fail(inspection, call, what,
+                         inspection->twin_is_other
+                             ? "%s: %s is %s here, and %s in the other program"
+                             : "%s: %s is %s in one run, and %s in another",
+                         call->method->name, what, ours, theirs)
+        ->needs_own_proof = true;
+}
+
+static bool values_agree(comparer *c, const seam_call *call, const seam_shape *shape,
+                         const seam_value *ours, const seam_value *theirs)
+{
+    seam_inspection *inspection = c->inspection;
+    c->method = call->method;
+    c->path.size = 0;
+    if (agree(c, shape, ours, theirs))
+        return true;
+    fail(inspection, call,
+         c->path.size ? seam_arena_copy(inspection->arena, seam_buffer_bytes(&c->path)).data
+                      : "the result",
+         c->ours ? seam_inspection_brief(inspection, c->ours) : "missing",
+         c->theirs ? seam_inspection_brief(inspection, c->theirs) : "missing");
+    return false;
+}
+
+/* False once the two may rightly have gone their own ways, or a difference has been reported. */
+static bool compare_calls(comparer *c, const seam_call *ours, const seam_call *theirs)
+{
+    seam_inspection *inspection = c->inspection;
+    if (ours->method != theirs->method || ours->incoming != theirs->incoming || !ours->args ||
+        !theirs->args)
+        return false;
+    if (inspection->twin_is_other &&
+        seam_judge_sent(inspection->arena, ours).validity == SEAM_UNKNOWN)
+        return false;
+    if (ours->incoming)
+        return values_agree(c, ours, ours->method->params, ours->args, theirs->args) &&
+               is_answered(ours) && !(ours->step && ours->step->rule.late);
+    if ((ours->step && ours->step->kind != SEAM_STEP_CALL) || !is_answered(ours) ||
+        ours->method->waits || !differ_only_in_ids(ours->args, theirs->args, (seam_bytes){0}))
+        return false;
+    if (ours->outcome == SEAM_OUTCOME_OK && theirs->outcome == SEAM_OUTCOME_OK)
+        return theirs->result &&
+               values_agree(c, ours, ours->method->results, ours->result, theirs->result);
+    if (ours->outcome == theirs->outcome && errors_agree(inspection, ours, theirs))
+        return true;
+    if (is_answered(theirs) || seam_transcript_find(inspection->twin, SEAM_EVENT_ENDED) ||
+        seam_transcript_find(inspection->twin, SEAM_EVENT_HANG))
+        fail(inspection, ours, "the outcome", outcome_of(inspection, ours),
+             outcome_of(inspection, theirs));
+    return false;
+}
+
+static void compare_runs(seam_inspection *inspection)
+{
+    const seam_transcript *ours = inspection->transcript, *theirs = inspection->twin;
+    comparer c = {.inspection = inspection};
+    for (size_t i = 0; i < ours->call_count; i++)
+        if (ours->calls[i]->step && (i == 0 || ours->calls[i]->step != ours->calls[i - 1]->step))
+            seam_step_rewrite(inspection->arena, *ours->calls[i]->step, note_reference, &c);
+    size_t compared = 0;
+    while (compared < SEAM_MIN(ours->call_count, theirs->call_count) &&
+           compare_calls(&c, ours->calls[compared], theirs->calls[compared]))
+        compared++;
+    seam_map_free(&c.referenced);
+    seam_buffer_free(&c.path);
+}
+
+void seam_check_unstable(seam_inspection *inspection)
+{
+    if (inspection->twin && !inspection->twin_is_other)
+        compare_runs(inspection);
+}
+
+void seam_check_differs(seam_inspection *inspection)
+{
+    if (inspection->twin && inspection->twin_is_other)
+        compare_runs(inspection);
+}
