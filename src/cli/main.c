@@ -1,5 +1,6 @@
 #include "cli/invocation.h"
 
+#include "config/config.h"
 #include "target/flags.h"
 
 #include <errno.h>
@@ -14,14 +15,14 @@ static int command_flags(seam_invocation *invocation, seam_error *err)
 }
 
 const seam_command seam_commands[] = {
-    {"run", "[options] -- COMMAND...", "search for failures",
+    {"run", "[options] [-- COMMAND...]", "search for failures",
      "seam run --capnp calc.capnp --root Calculator -- ./server {socket}", SEAM_FOR_RUN, 0, 0,
      seam_command_run},
-    {"replay", "[options] PATH... -- COMMAND...",
+    {"replay", "[options] PATH... [-- COMMAND...]",
      "run saved conversations (files or folders) through every check",
      "seam replay --capnp calc.capnp --root Calculator seam-out/findings -- ./server {socket}",
      SEAM_FOR_REPLAY, 1, SIZE_MAX, seam_command_replay},
-    {"shrink", "[options] FILE -- COMMAND...",
+    {"shrink", "[options] FILE [-- COMMAND...]",
      "make one failing conversation smaller, and print it",
      "seam shrink --capnp calc.capnp --root Calculator big.seam -- ./server {socket} > small.seam",
      SEAM_FOR_SHRINK, 1, 1, seam_command_shrink},
@@ -68,6 +69,9 @@ static int carry_out(seam_invocation *invocation, char *const *argv, seam_error 
         seam_print_help(invocation->command);
         return SEAM_EXIT_CLEAN;
     }
+    if (invocation->command->options &&
+        !seam_config_read(&invocation->arena, &invocation->settings, err))
+        return SEAM_EXIT_TROUBLE;
     if (invocation->settings.json)
         invocation->terminal = seam_terminal_open(stderr, stderr);
     catch_signals();
@@ -88,6 +92,7 @@ int main(int argc, char **argv)
     seam_error err = {"cannot write to stdout"};
     int status = carry_out(&invocation, argv, &err);
     seam_rig_close(&invocation.rig);
+    seam_config_free(invocation.settings.file);
     if (status != SEAM_EXIT_TROUBLE && (fflush(stdout) != 0 || ferror(stdout))) {
         seam_error_set(&err, "cannot write to stdout: %s", strerror(errno));
         status = SEAM_EXIT_TROUBLE;

@@ -1,0 +1,20 @@
+/* Exact numbers in Lua. One that Lua cannot hold is a *wide* number: a userdata with its spelling.
+ * Each spelling has one userdata, and no number has both forms, so `==` and table keys work. */
+#ifndef SEAM_CONFIG_LUA_NUMBERS_H
+#define SEAM_CONFIG_LUA_NUMBERS_H
+
+#include "config/lua_state.h"
+
+/* Sets `u64` in the table on top of the stack. */
+void seam_lua_open_numbers(lua_State *L);
+
+/* `value` is an integer or a number. */
+void seam_lua_push_number(lua_State *L, const seam_value *value);
+
+/* NULL unless the value is a wide number. */
+const char *seam_lua_wide_spelling(lua_State *L, int index);
+
+/* False unless the value is an integer, wide or not. */
+bool seam_lua_to_integer(lua_State *L, int index, seam_int *integer);
+
+#endif

@@ -1,0 +1,21 @@
+/* What the text of a Lua file shows and its values do not. The text has compiled, and a NUL follows
+ * it. */
+#ifndef SEAM_CONFIG_LUA_SOURCE_H
+#define SEAM_CONFIG_LUA_SOURCE_H
+
+#include "base/bytes.h"
+
+typedef struct {
+    enum { SEAM_LUA_END, SEAM_LUA_NAME, SEAM_LUA_STRING, SEAM_LUA_NUMBER, SEAM_LUA_SIGN } kind;
+    seam_bytes text; /* of a string: as written, without the quotes */
+    unsigned line;
+} seam_lua_token;
+
+/* The first integer literal that Lua would round or wrap. Its line is 0 if there is none. */
+seam_lua_token seam_lua_find_wide_literal(seam_bytes source);
+
+/* The line of a key in nested tables; the last may also be a string in a list. For keys that are
+ * computed it is the line of the nearest one that is not, or 1. */
+unsigned seam_lua_find_line(seam_bytes source, const char *const *keys, size_t count);
+
+#endif
