@@ -23,12 +23,25 @@ static uint64_t outline(const seam_value *value, unsigned depth)
     uint64_t hash = value->kind;
     if (value->kind == SEAM_VALUE_BOOL || value->kind == SEAM_VALUE_SYMBOL)
         return seam_value_hash(value, 0);
+    if (value->kind == SEAM_VALUE_INTEGER)
+        return seam_hash_mix(hash, value->integer != 0);
     if (value->kind == SEAM_VALUE_LIST)
         return seam_hash_mix(hash, SEAM_MIN(value->count, 2U));
     for (size_t i = 0; value->kind == SEAM_VALUE_RECORD && depth > 0 && i < value->count; i++)
         hash = seam_hash_mix(seam_hash_mix(hash, value->names[i].size),
                              outline(value->items[i], depth - 1));
     return hash;
+}
+
+/* How many of the arguments are lists with something in them, and whether any is a number but 0. */
+static uint64_t fullness(const seam_value *args)
+{
+    uint64_t lists = 0, numbers = 0;
+    for (size_t i = 0; i < args->count; i++) {
+        lists += args->items[i]->kind == SEAM_VALUE_LIST && args->items[i]->count > 0;
+        numbers |= args->items[i]->kind == SEAM_VALUE_INTEGER && args->items[i]->integer != 0;
+    }
+    return 2 * lists + numbers;
 }
 
 /* An error that quotes what was sent is cut there, or each input would make a new kind. */
@@ -49,7 +62,8 @@ static uint64_t kind_of(seam_novelty *novelty, const seam_call *call)
     if (call->incoming) {
         hash = outline(call->args, DEEPEST_OUTLINE);
     } else if (call->outcome == SEAM_OUTCOME_OK) {
-        hash = outline(call->result, DEEPEST_OUTLINE);
+        /* A call that succeeds with more in it has done more, though its reply may not show it. */
+        hash = seam_hash_mix(outline(call->result, DEEPEST_OUTLINE), fullness(call->args));
     } else if (call->outcome == SEAM_OUTCOME_ERROR) {
         const seam_bytes start = seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, 256U));
         novelty->gist.size = 0;
