@@ -15,6 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
+add_subdirectory(include)
 add_subdirectory(runtime)
 add_subdirectory(src)
 
