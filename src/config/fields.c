@@ -16,16 +16,18 @@ struct edit {
     /* Changes a copy of the field. False, with `refusal` set, if it is no field for that. */
     bool (*change)(edit *e, seam_field *field);
     const seam_format *format;
+    bool pins;
     seam_error refusal;
     bool found;          /* a field of that path */
     const char *unknown; /* or else the farthest place in the path at which it broke off */
     seam_near_name near;
 };
 
-static seam_shape *copy_shape(seam_arena *arena, const seam_shape *shape)
+static seam_shape *copy_shape(const edit *e, const seam_shape *shape)
 {
-    seam_shape *copy = SEAM_NEW(arena, seam_shape);
+    seam_shape *copy = SEAM_NEW(e->config->arena, seam_shape);
     *copy = *shape;
+    copy->has_pins |= e->pins;
     return copy;
 }
 
@@ -40,7 +42,7 @@ static const seam_shape *within_lists(edit *e, const seam_shape *shape, const ch
     if (depth > DEEPEST_LIST)
         return NULL;
     seam_arena *arena = e->config->arena;
-    seam_shape *copy = copy_shape(arena, shape);
+    seam_shape *copy = copy_shape(e, shape);
     if (shape->kind == SEAM_SHAPE_LIST)
         return (copy->element = within_lists(e, shape->element, path, change, depth + 1)) ? copy
                                                                                           : NULL;
@@ -74,7 +76,7 @@ static const seam_shape *change_record(edit *e, const seam_shape *record, const 
         seam_field *fields = seam_arena_alloc(arena, record->field_count, sizeof *fields);
         memcpy(fields, record->fields, record->field_count * sizeof *fields);
         fields[i] = field;
-        seam_shape *copy = copy_shape(arena, record);
+        seam_shape *copy = copy_shape(e, record);
         copy->fields = fields;
         return copy;
     }
@@ -139,7 +141,7 @@ static const seam_shape *with_format(edit *e, const seam_shape *shape, const cha
     (void)path;
     if (shape->kind != SEAM_SHAPE_TEXT && shape->kind != SEAM_SHAPE_BYTES)
         return NULL;
-    seam_shape *copy = copy_shape(e->config->arena, shape);
+    seam_shape *copy = copy_shape(e, shape);
     copy->format = e->format;
     return copy;
 }
@@ -233,7 +235,7 @@ static bool set_pin(edit *e, seam_field *field)
 static void read_pin(seam_config *config, const char *path, void *context)
 {
     (void)context;
-    change_fields(&(edit){.config = config, .change = set_pin}, path);
+    change_fields(&(edit){.config = config, .change = set_pin, .pins = true}, path);
 }
 
 void seam_read_pin(seam_config *config)
@@ -249,7 +251,7 @@ static bool add_examples(edit *e, seam_field *field)
         return false;
     if (field->shape->kind == SEAM_SHAPE_ENUM)
         return true; /* its examples are all of its values already */
-    seam_shape *shape = copy_shape(config->arena, field->shape);
+    seam_shape *shape = copy_shape(e, field->shape);
     for (size_t i = 0; i < shape->example_count; i++)
         SEAM_PUSH(config->arena, examples.items, examples.count, shape->examples[i]);
     shape->examples = examples.items;
