@@ -94,6 +94,7 @@ static void conclude(seam_rpc *rpc, seam_rpc_answer *answer, seam_capnp_builder 
     }
     answer->answered = true;
     answer->call = NULL;
+    seam_rpc_let_go(rpc, &answer->caller_thread);
     TAILQ_REMOVE(&rpc->unanswered, answer, unanswered);
     if (answer->parent)
         TAILQ_REMOVE(&answer->parent->queue, answer, queued);

@@ -4,10 +4,19 @@
 
 #include "exec/driver.h"
 
-/* Compiles `file` with the `capnp` program. `root` names the bootstrap interface. The schema lives
- * in `arena`. NULL on failure. */
-seam_schema *seam_capnp_load(seam_arena *arena, const char *file, const char *root,
-                             const char *const *import_paths, size_t import_count, seam_error *err);
+typedef struct {
+    const char *file;
+    const char *root; /* the name of the bootstrap interface */
+    const char *const *import_paths;
+    size_t import_count;
+    /* The rest matter only to a libmultiprocess schema (docs/multiprocess.md). */
+    bool after_destroy;   /* an object may be used during and after its `destroy` */
+    bool damaged_replies; /* what Seam returns may have damaged pointers */
+    bool serving;         /* Seam will play the server */
+} seam_capnp_options;
+
+/* Compiles the file with the `capnp` program. The schema lives in `arena`. NULL on failure. */
+seam_schema *seam_capnp_load(seam_arena *arena, const seam_capnp_options *options, seam_error *err);
 
 /* A driver that borrows `schema`. When `serving`, Seam plays the server: Bootstrap is answered with
  * a hosted object of the root interface, and `begin` returns the null value. */

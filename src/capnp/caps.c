@@ -143,6 +143,37 @@ void seam_rpc_drop_handle(seam_rpc *rpc, seam_rpc_handle *handle)
     seam_capnp_table_remove(&rpc->handles, &handle->entry);
 }
 
+seam_rpc_handle *seam_rpc_handle_of(const seam_rpc *rpc, const seam_value *value)
+{
+    if (!value || value->kind != SEAM_VALUE_HANDLE)
+        return NULL;
+    return seam_capnp_table_find(&rpc->handles, value->object);
+}
+
+void seam_rpc_discard(seam_rpc *rpc, const seam_value *value)
+{
+    seam_rpc_handle *handle = seam_rpc_handle_of(rpc, value);
+    if (!handle)
+        return;
+    rpc->last_handle -= handle->entry.id == rpc->last_handle;
+    seam_rpc_drop_handle(rpc, handle);
+}
+
+void seam_rpc_discard_all(seam_rpc *rpc, seam_capnp_objects objects)
+{
+    for (size_t i = objects.count; i-- > 0;)
+        seam_rpc_discard(rpc, objects.items[i]);
+}
+
+seam_rpc_cap seam_rpc_keep(seam_rpc *rpc, const seam_value *value)
+{
+    const seam_rpc_handle *handle = seam_rpc_handle_of(rpc, value);
+    if (!handle || handle->cap.kind != SEAM_RPC_CAP_IMPORT)
+        return (seam_rpc_cap){0};
+    seam_rpc_hold(&handle->cap);
+    return handle->cap;
+}
+
 const seam_value *seam_rpc_value_of(seam_rpc *rpc, const seam_rpc_cap *cap)
 {
     if (cap->kind == SEAM_RPC_CAP_NULL)

@@ -129,9 +129,11 @@ static const seam_value *give_up_in(decoder *d, const seam_field *field)
     return NULL;
 }
 
-static bool is_present(const seam_field *field, uint16_t tag)
+static bool is_present(const seam_capnp_object *object, const seam_field *field, uint16_t tag)
 {
     const seam_capnp_field_layout *where = field->layout;
+    if (where && where->is_optional)
+        return seam_capnp_get(object, where->has_offset, 1);
     return where && (!field->in_union || where->tag == tag);
 }
 
@@ -142,7 +144,7 @@ static const seam_value *decode_fields(decoder *d, const seam_capnp_object *obje
     const uint16_t tag = layout->has_union ? seam_capnp_get16(object, layout->tag_offset) : 0;
     size_t count = layout->has_union;
     for (size_t i = 0; i < shape->field_count; i++)
-        count += shape->fields[i].layout && !shape->fields[i].in_union;
+        count += !shape->fields[i].in_union && is_present(object, &shape->fields[i], tag);
     const seam_value **items = enter(d, count, identity);
     if (!items)
         return NULL;
@@ -150,7 +152,7 @@ static const seam_value *decode_fields(decoder *d, const seam_capnp_object *obje
     size_t filled = 0;
     for (size_t i = 0; i < shape->field_count; i++) {
         const seam_field *field = &shape->fields[i];
-        if (!is_present(field, tag))
+        if (!is_present(object, field, tag))
             continue;
         const seam_value *item = decode_part(d, object, field->shape, field->layout);
         if (!item)

@@ -105,10 +105,13 @@ static void open_connection(seam_driver *driver)
         seam_capnp_table_free(tables[i]);
     TAILQ_INIT(&rpc->held);
     TAILQ_INIT(&rpc->unanswered);
+    TAILQ_INIT(&rpc->jobs);
+    memset(rpc->threads, 0, sizeof rpc->threads);
+    rpc->thread_map = (seam_rpc_cap){0};
     seam_map_free(&rpc->promises);
     rpc->promises_unknown = false;
     rpc->next_shared_export = 0;
-    rpc->stopped = rpc->greeted = false;
+    rpc->stopped = rpc->greeted = rpc->exchanged = false;
     forget_conversation(rpc);
 }
 
@@ -129,7 +132,11 @@ static const seam_value *begin(seam_driver *driver)
     /* Each conversation counts its handles from 1, so that two runs of it can be compared. */
     if (driver->transcript->event_count == 0)
         rpc->last_handle = 0;
-    return rpc->serving ? seam_value_null() : seam_rpc_ask_bootstrap(rpc);
+    if (rpc->serving)
+        return seam_value_null();
+    const seam_value *root = seam_rpc_ask_bootstrap(rpc);
+    seam_rpc_prepare_threads(rpc, &seam_rpc_handle_of(rpc, root)->cap);
+    return root;
 }
 
 static bool is_greeted(seam_driver *driver)
@@ -153,26 +160,21 @@ static void cancel(seam_driver *driver, seam_call *call)
 
 static void end(seam_driver *driver)
 {
+    seam_rpc_rest_threads(rpc_of(driver));
     for (size_t i = 0; i < driver->transcript->call_count; i++)
         cancel(driver, driver->transcript->calls[i]);
     wind_up(rpc_of(driver));
 }
 
-static seam_rpc_handle *handle_of(seam_driver *driver, const seam_value *value)
+static bool holds(seam_driver *driver, const seam_value *value)
 {
-    if (value->kind != SEAM_VALUE_HANDLE)
-        return NULL;
-    return seam_capnp_table_find(&rpc_of(driver)->handles, value->object);
-}
-
-static bool holds(seam_driver *driver, const seam_value *handle)
-{
-    return handle_of(driver, handle) != NULL;
+    const seam_rpc_handle *handle = seam_rpc_handle_of(rpc_of(driver), value);
+    return handle && !seam_rpc_is_destroyed(&handle->cap);
 }
 
 static void release(seam_driver *driver, const seam_value *value)
 {
-    seam_rpc_handle *handle = handle_of(driver, value);
+    seam_rpc_handle *handle = seam_rpc_handle_of(rpc_of(driver), value);
     if (handle)
         seam_rpc_drop_handle(rpc_of(driver), handle);
 }
@@ -187,18 +189,20 @@ static const seam_value *promise(seam_driver *driver, const seam_call *call, con
 static void settle(seam_rpc *rpc, void *transcript, seam_call *call, seam_outcome outcome,
                    const char *misfit)
 {
-    (void)rpc;
-    seam_transcript_settle(transcript, call, outcome);
+    seam_transcript_settle(transcript, call, seam_rpc_proxy_outcome(rpc, call, outcome));
     if (misfit)
         seam_transcript_note(transcript, SEAM_EVENT_MISFIT, call, "%s", misfit);
 }
 
 static void make_call(seam_driver *driver, seam_call *call)
 {
-    const seam_rpc_handle *handle = handle_of(driver, call->object);
+    seam_rpc_handle *handle = seam_rpc_handle_of(rpc_of(driver), call->object);
     assert(handle);
-    call->wire_id =
-        seam_rpc_ask(rpc_of(driver), &handle->cap, call, settle, driver->transcript)->entry.id;
+    seam_rpc_question *question = seam_rpc_proxy_call(rpc_of(driver), handle, call);
+    if (!question)
+        return;
+    seam_rpc_listen(question, call, settle, driver->transcript);
+    call->wire_id = question->entry.id;
 }
 
 static void answer_call(seam_driver *driver, seam_call *call)
@@ -207,7 +211,7 @@ static void answer_call(seam_driver *driver, seam_call *call)
     seam_rpc_answer *answer = seam_capnp_table_find(&rpc->answers, (uint32_t)call->wire_id);
     assert(answer && answer->call == call);
     if (call->outcome == SEAM_OUTCOME_OK)
-        seam_rpc_succeed(rpc, answer, call->method->results, call->result);
+        seam_rpc_proxy_succeed(rpc, answer, call->method, call->result);
     else
         seam_rpc_fail(rpc, answer, (seam_rpc_exception){call->error_kind, call->error});
 }

@@ -49,6 +49,8 @@ static void encode_fields(const encoder *e, seam_capnp_place place, const seam_s
             continue;
         const seam_capnp_field_layout *where = field->layout;
         const seam_capnp_layout *type = field->shape->layout;
+        if (where->is_optional)
+            seam_capnp_set(e->builder, place, where->has_offset, 1, true);
         if (field->in_union)
             seam_capnp_set(e->builder, place, layout->tag_offset, 16, where->tag);
         if (type->form < SEAM_CAPNP_FORM_GROUP)

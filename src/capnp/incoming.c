@@ -53,7 +53,8 @@ static void relay_outcome(seam_rpc *rpc, void *context, seam_call *call, seam_ou
     if (outcome == SEAM_OUTCOME_ERROR)
         seam_rpc_fail(rpc, answer, (seam_rpc_exception){call->error_kind, call->error});
     else if (call->result)
-        seam_rpc_succeed(rpc, answer, call->method->results, call->result);
+        seam_rpc_succeed(rpc, answer, seam_capnp_layout_of_method(call->method)->results.shape,
+                         call->result);
     else
         seam_rpc_refuse(rpc, answer, "failed",
                         misfit ? misfit : "the result is too big to pass on");
@@ -71,21 +72,30 @@ static void relay(seam_rpc *rpc, seam_rpc_answer *answer, const seam_rpc_cap *ta
     }
     seam_call *call = SEAM_NEW(seam_rpc_arena(rpc), seam_call);
     *call = (seam_call){.method = method, .args = args.value};
-    answer->relay = seam_rpc_ask(rpc, target, call, relay_outcome, answer);
+    answer->relay = seam_rpc_ask(rpc, target, method, args.value);
+    seam_rpc_listen(answer->relay, call, relay_outcome, answer);
 }
 
 static void hand_to_executor(seam_rpc *rpc, seam_rpc_answer *answer, const seam_rpc_cap *target,
                              const seam_method *method, seam_capnp_decoded args)
 {
     seam_transcript *transcript = rpc->driver.transcript;
-    answer->call =
-        seam_transcript_begin(transcript, (seam_call){.method = method,
-                                                      .incoming = true,
-                                                      .object = seam_rpc_value_of(rpc, target),
-                                                      .args = args.value,
-                                                      .wire_id = answer->entry.id});
+    answer->call = seam_transcript_begin(
+        transcript, (seam_call){.method = method,
+                                .incoming = true,
+                                .object = seam_rpc_value_of(rpc, target),
+                                .args = seam_rpc_proxy_args(rpc, answer, method, args.value),
+                                .wire_id = answer->entry.id});
     if (args.misfit)
         seam_transcript_note(transcript, SEAM_EVENT_MISFIT, answer->call, "%s", args.misfit);
+}
+
+static void do_chore(seam_rpc *rpc, seam_rpc_answer *answer, const seam_method *method,
+                     seam_capnp_decoded args, seam_capnp_objects objects)
+{
+    seam_rpc_proxy_args(rpc, answer, method, args.value);
+    seam_rpc_discard_all(rpc, objects);
+    seam_rpc_proxy_succeed(rpc, answer, method, seam_value_empty_record());
 }
 
 static void deliver(seam_rpc *rpc, seam_rpc_answer *answer, const seam_rpc_cap *target,
@@ -100,9 +110,14 @@ static void deliver(seam_rpc *rpc, seam_rpc_answer *answer, const seam_rpc_cap *
     }
     const seam_capnp_object payload =
         seam_capnp_child_struct(&request->body, SEAM_RPC_CALL_PARAMS_SLOT);
+    const seam_capnp_method_layout *layout = method->layout;
     const seam_capnp_decoded args =
-        seam_rpc_read_content(rpc, &payload, method->params, request->objects);
-    if (seam_rpc_is_sound(rpc, payload.message))
+        seam_rpc_read_content(rpc, &payload, layout->params.shape, request->objects);
+    if (!seam_rpc_is_sound(rpc, payload.message))
+        return;
+    if (hosted && layout->is_chore)
+        do_chore(rpc, answer, method, args, request->objects);
+    else
         (hosted ? hand_to_executor : relay)(rpc, answer, target, method, args);
 }
 

@@ -52,7 +52,8 @@ static seam_method *new_method(seam_arena *arena, seam_schema *schema, const sea
 {
     const seam_capnp_interface_layout *interface = owner->layout;
     seam_capnp_method_layout *layout = SEAM_NEW(arena, seam_capnp_method_layout);
-    *layout = (seam_capnp_method_layout){interface->id, (uint16_t)ordinal};
+    *layout =
+        (seam_capnp_method_layout){.interface_id = interface->id, .ordinal = (uint16_t)ordinal};
     seam_method *method = SEAM_NEW(arena, seam_method);
     method->name = seam_arena_printf(arena, "%s.%s", owner->name, name);
     method->short_name = method->name + strlen(owner->name) + 1;
@@ -166,7 +167,16 @@ static void decode_defaults(const seam_capnp_loader *loader)
     }
 }
 
-static const seam_capnp_schema_layout *schema_layout(const seam_capnp_loader *loader)
+static void keep_contents(const seam_schema *schema)
+{
+    for (size_t i = 0; i < schema->method_count; i++) {
+        seam_capnp_method_layout *layout = (seam_capnp_method_layout *)schema->methods[i]->layout;
+        layout->params.shape = schema->methods[i]->params;
+        layout->results.shape = schema->methods[i]->results;
+    }
+}
+
+static seam_capnp_schema_layout *schema_layout(const seam_capnp_loader *loader)
 {
     const seam_interface **reachable =
         seam_arena_alloc(loader->arena, loader->interface_count, sizeof *reachable);
@@ -181,35 +191,48 @@ static const seam_capnp_schema_layout *schema_layout(const seam_capnp_loader *lo
                       (seam_capnp_interface_layout){node->id, methods_of(node).count});
     }
     seam_capnp_schema_layout *layout = SEAM_NEW(loader->arena, seam_capnp_schema_layout);
-    *layout = (seam_capnp_schema_layout){reachable, loader->interface_count, declared, count};
+    *layout = (seam_capnp_schema_layout){.reachable = reachable,
+                                         .reachable_count = loader->interface_count,
+                                         .declared = declared,
+                                         .declared_count = count,
+                                         .is_multiprocess = loader->is_multiprocess};
     return layout;
 }
 
-static seam_schema *build_schema(seam_capnp_loader *loader, const char *file, seam_error *err)
+static seam_schema *build_schema(seam_capnp_loader *loader, const seam_capnp_options *options,
+                                 seam_error *err)
 {
     const seam_capnp_object no_brand = {.message = &loader->request.message};
     seam_schema *schema = SEAM_NEW(loader->arena, seam_schema);
+    loader->is_multiprocess = seam_capnp_is_multiprocess(&loader->request);
     schema->root =
         seam_capnp_shape(loader, seam_capnp_instance(loader, SEAM_CAPNP_TYPE_INTERFACE,
                                                      loader->request.root->id, &no_brand, NULL));
     gather_interfaces(loader, schema);
     decode_defaults(loader);
-    schema->layout = schema_layout(loader);
+    keep_contents(schema);
+    seam_capnp_schema_layout *layout = schema_layout(loader);
+    layout->after_destroy = options->after_destroy;
+    schema->layout = layout;
+    if (loader->is_multiprocess)
+        seam_capnp_apply_conventions(loader->arena, schema, layout);
+    if (loader->is_multiprocess && !options->damaged_replies)
+        seam_capnp_keep_replies_undamaged(loader->arena, schema, options->serving);
     if (!loader->request.message.fault)
         return schema;
-    seam_error_set(err, "cannot read what capnp made of %s: %s", file,
+    seam_error_set(err, "cannot read what capnp made of %s: %s", options->file,
                    loader->request.message.fault);
     return NULL;
 }
 
-seam_schema *seam_capnp_load(seam_arena *arena, const char *file, const char *root,
-                             const char *const *import_paths, size_t import_count, seam_error *err)
+seam_schema *seam_capnp_load(seam_arena *arena, const seam_capnp_options *options, seam_error *err)
 {
     seam_arena scratch = {0};
     seam_capnp_loader loader = {.arena = arena, .scratch = &scratch};
     seam_schema *schema = NULL;
-    if (seam_capnp_compile(&scratch, file, root, import_paths, import_count, &loader.request, err))
-        schema = build_schema(&loader, file, err);
+    if (seam_capnp_compile(&scratch, options->file, options->root, options->import_paths,
+                           options->import_count, &loader.request, err))
+        schema = build_schema(&loader, options, err);
     seam_map_free(&loader.request.by_id);
     seam_map_free(&loader.types);
     seam_arena_free(&scratch);

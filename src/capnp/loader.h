@@ -1,9 +1,11 @@
 /* The state that the parts of the schema loader share: types.c binds generics, shapes.c turns types
- * into shapes, and load.c gathers interfaces and methods. */
+ * into shapes, load.c gathers interfaces and methods, conventions.c finds what libmultiprocess
+ * gives a meaning, and undamaged.c keeps Seam's replies to what that library can take. */
 #ifndef SEAM_CAPNP_LOADER_H
 #define SEAM_CAPNP_LOADER_H
 
 #include "capnp/builtin.h"
+#include "capnp/capnp.h"
 #include "capnp/compiler.h"
 
 typedef struct seam_capnp_type seam_capnp_type;
@@ -44,6 +46,7 @@ typedef struct {
     size_t interface_count;
     seam_capnp_default *defaults;
     size_t default_count;
+    bool is_multiprocess;
 } seam_capnp_loader;
 
 /* A node that the compiler left out is a fault of its message, and reads as empty. */
@@ -67,5 +70,21 @@ seam_shape *seam_capnp_inline_shape(seam_capnp_loader *loader, seam_capnp_type *
 /* A field that bends the encoding: a copy of an integer shape, with examples. */
 seam_field seam_capnp_knob(seam_arena *arena, const char *name, const seam_shape *integer,
                            const uint64_t *examples, size_t count);
+
+/* Whether the compiler's output has libmultiprocess's types. */
+bool seam_capnp_is_multiprocess(const seam_capnp_request *request);
+
+/* Whether `name` is `prefix` and then `base` with a capital, as in "hasResult". */
+bool seam_capnp_is_named_after(seam_bytes name, const char *prefix, seam_bytes base);
+
+/* Whether a list of `Annotation` has $Proxy.exception. */
+bool seam_capnp_marks_exception(const seam_capnp_object *annotations);
+
+/* Hides fields and marks methods in a schema whose shapes are complete. */
+void seam_capnp_apply_conventions(seam_arena *arena, seam_schema *schema,
+                                  seam_capnp_schema_layout *layout);
+
+/* Leaves no way to damage a pointer in the results of the methods that Seam may have to answer. */
+void seam_capnp_keep_replies_undamaged(seam_arena *arena, seam_schema *schema, bool serving);
 
 #endif

@@ -2,10 +2,11 @@
 
 /* What `@unknown` puts on the wire. It is never a method that the schema declares, so it cannot
  * reach one that the user has excluded. */
-static seam_capnp_method_layout unknown_address(const seam_rpc *rpc, const seam_call *call)
+static seam_capnp_method_layout unknown_address(const seam_rpc *rpc, const seam_method *unknown,
+                                                const seam_value *args)
 {
-    seam_capnp_method_layout address = *(const seam_capnp_method_layout *)call->method->layout;
-    const seam_value *interface = seam_value_get(call->args, "interface");
+    seam_capnp_method_layout address = *seam_capnp_layout_of_method(unknown);
+    const seam_value *interface = seam_value_get(args, "interface");
     if (interface)
         address.interface_id = (uint64_t)interface->integer;
     const seam_capnp_schema_layout *schema = rpc->schema->layout;
@@ -13,22 +14,18 @@ static seam_capnp_method_layout unknown_address(const seam_rpc *rpc, const seam_
     for (size_t i = 0; i < schema->declared_count; i++)
         if (schema->declared[i].id == address.interface_id)
             first_unused = schema->declared[i].own_count;
-    const seam_value *method = seam_value_get(call->args, "method");
+    const seam_value *method = seam_value_get(args, "method");
     address.ordinal = (uint16_t)SEAM_MAX(method ? method->integer : 0, first_unused);
     return address;
 }
 
-seam_rpc_question *seam_rpc_ask(seam_rpc *rpc, const seam_rpc_cap *target, seam_call *call,
-                                seam_rpc_listener *listener, void *context)
+seam_rpc_question *seam_rpc_ask(seam_rpc *rpc, const seam_rpc_cap *target,
+                                const seam_method *method, const seam_value *args)
 {
     seam_rpc_question *question = seam_capnp_table_add(&rpc->questions);
-    question->call = call;
-    question->listener = listener;
-    question->context = context;
-    const seam_method *method = call->method;
-    const seam_capnp_method_layout address =
-        method->off_schema ? unknown_address(rpc, call)
-                           : *(const seam_capnp_method_layout *)method->layout;
+    const seam_capnp_method_layout address = method->off_schema
+                                                 ? unknown_address(rpc, method, args)
+                                                 : *seam_capnp_layout_of_method(method);
     seam_capnp_builder builder;
     const seam_capnp_place body =
         seam_rpc_start(&builder, rpc->driver.out, SEAM_RPC_CALL, question->entry.id);
@@ -36,9 +33,22 @@ seam_rpc_question *seam_rpc_ask(seam_rpc *rpc, const seam_rpc_cap *target, seam_
     seam_capnp_set(&builder, body, SEAM_RPC_CALL_METHOD_AT, 16, address.ordinal);
     seam_rpc_write_target(&builder, seam_capnp_slot(body, SEAM_RPC_CALL_TARGET_SLOT), target);
     seam_rpc_write_payload(rpc, &builder, seam_capnp_slot(body, SEAM_RPC_CALL_PARAMS_SLOT),
-                           method->params, call->args, &question->entry.kept, true);
+                           address.params.shape, args, &question->entry.kept, true);
     seam_capnp_finish(&builder);
     return question;
+}
+
+void seam_rpc_listen(seam_rpc_question *question, seam_call *call, seam_rpc_listener *listener,
+                     void *context)
+{
+    question->call = call;
+    question->listener = listener;
+    question->context = context;
+}
+
+static const seam_shape *results_of(const seam_rpc_question *question)
+{
+    return seam_capnp_layout_of_method(question->call->method)->results.shape;
 }
 
 static const seam_value *new_promise(seam_rpc *rpc, const seam_rpc_cap *cap)
@@ -75,14 +85,15 @@ const seam_value *seam_rpc_pipeline(seam_rpc *rpc, seam_rpc_question *question,
         if (seam_capnp_layout_of(shape)->form != SEAM_CAPNP_FORM_GROUP)
             cap.path[cap.path_length++] = (uint16_t)where->offset;
     }
-    if (shape->kind != SEAM_SHAPE_HANDLE || rpc->handles.live.count >= SEAM_RPC_MAX_ENTRIES)
+    if (shape->kind != SEAM_SHAPE_HANDLE || rpc->handles.live.count >= SEAM_RPC_MAX_ENTRIES ||
+        seam_rpc_is_destroyed(&cap))
         return NULL;
     return new_promise(rpc, &cap);
 }
 
 void seam_rpc_tidy_question(seam_rpc *rpc, seam_rpc_question *question)
 {
-    if (question->call || question->users > 0)
+    if (question->call || question->users > 0 || (question->chore && !question->returned))
         return;
     if (!question->finished)
         seam_rpc_send_finish(rpc->driver.out, question->entry.id, !question->returned);
@@ -152,10 +163,13 @@ static void receive_results(seam_rpc *rpc, seam_rpc_question *question,
         seam_rpc_skip_caps(rpc, payload);
     } else {
         const seam_capnp_objects objects = seam_rpc_read_caps(rpc, payload);
+        seam_rpc_pass_on_destruction(rpc, question, payload, objects);
         if (question->is_bootstrap)
             adopt_root(rpc, question, payload, objects);
+        else if (question->chore)
+            seam_rpc_finish_chore(rpc, question, payload, objects);
         else if (question->call)
-            decoded = seam_rpc_read_content(rpc, payload, question->call->method->results, objects);
+            decoded = seam_rpc_read_content(rpc, payload, results_of(question), objects);
     }
     if (!seam_rpc_is_sound(rpc, payload->message))
         return;
@@ -178,7 +192,7 @@ void seam_rpc_take_result(seam_rpc *rpc, seam_rpc_question *question)
     for (size_t i = 0; i < source->cap_count; i++)
         items[i] = seam_rpc_value_of(rpc, seam_rpc_kept_cap(&source->entry.kept, i));
     /* Seam wrote this result itself, so whatever is wrong with it is not held against the peer. */
-    question->call->result = seam_rpc_read_content(rpc, &body, question->call->method->results,
+    question->call->result = seam_rpc_read_content(rpc, &body, results_of(question),
                                                    (seam_capnp_objects){items, source->cap_count})
                                  .value;
     conclude(rpc, question, SEAM_OUTCOME_OK, NULL);
@@ -245,6 +259,7 @@ void seam_rpc_receive_return(seam_rpc *rpc, const seam_capnp_object *body)
         return;
     }
     question->returned = true;
+    seam_rpc_end_job(rpc, question);
     /* The results may name the parameters, so those are released last, when the question is gone.
      */
     seam_buffer params = {0};
@@ -270,6 +285,7 @@ void seam_rpc_receive_unimplemented(seam_rpc *rpc, const seam_capnp_object *echo
     if (!seam_rpc_is_sound(rpc, echo->message) || !question || question->returned)
         return;
     question->returned = question->finished = true;
+    seam_rpc_end_job(rpc, question);
     release_params(rpc, &question->entry.kept);
     conclude_with_error(rpc, question,
                         (seam_rpc_exception){SEAM_LITERAL("unimplemented"),

@@ -6,6 +6,8 @@
  *   answers.c   Seam's Returns, and what is kept of them until the peer's Finish
  *   payload.c   contents and capability tables
  *   caps.c      imports, exports and handles, with their reference counts
+ *   proxy.c     libmultiprocess: hidden fields, chores and `destroy`
+ *   threads.c   libmultiprocess: the peer's Threads, and the calls that run on them
  *
  * "Question", "answer", "import" and "export" are as rpc.capnp uses them, seen from Seam's side. */
 #ifndef SEAM_CAPNP_RPC_H
@@ -20,7 +22,9 @@
 
 enum {
     SEAM_RPC_MAX_ENTRIES = 100000, /* answers, exports or handles at one time */
-    SEAM_RPC_MAX_PATH = 7, /* pointers from a result to a capability that Seam pipelines on */
+    SEAM_RPC_MAX_PATH = 7,       /* pointers from a result to a capability that Seam pipelines on */
+    SEAM_RPC_POOLED_THREADS = 8, /* for overlapping calls; more than that queue */
+    SEAM_RPC_MAX_THREADS = 64,   /* the rest are for calls that wait */
 };
 
 typedef struct seam_rpc seam_rpc;
@@ -44,6 +48,7 @@ typedef struct {
     seam_capnp_entry entry;
     uint32_t references; /* received and not yet released */
     uint32_t users;      /* handles and answers that hold it */
+    bool destroyed;
 } seam_rpc_import;
 
 /* A capability, wherever it lives. */
@@ -74,7 +79,24 @@ typedef struct seam_rpc_handle {
     TAILQ_ENTRY(seam_rpc_handle) by_age;
     bool is_promise; /* it is among its question's `promises` */
     LIST_ENTRY(seam_rpc_handle) of_question;
+    bool destroyed; /* while it is a promise; afterwards its import says so */
 } seam_rpc_handle;
+
+/* One of the peer's Threads. */
+typedef struct {
+    seam_rpc_cap cap; /* held; null until it is needed */
+    uint32_t load;    /* calls on it that have not returned */
+} seam_rpc_thread;
+
+/* A call of Seam's that a libmultiprocess peer may still be running, even if it was cancelled. */
+typedef struct {
+    const seam_method *method; /* NULL once it is over */
+    seam_rpc_thread *thread;   /* unless it is nested or has no Context */
+    bool pipelined;
+    uint32_t import_id;        /* of its object, unless it was pipelined */
+    seam_rpc_cap to_interrupt; /* its object, held, if it waits and can be interrupted */
+    TAILQ_ENTRY(seam_rpc_question) link;
+} seam_rpc_job;
 
 /* Hears how a call ended, once its result or error is filled in. `misfit` may be NULL. */
 typedef void seam_rpc_listener(seam_rpc *rpc, void *context, seam_call *call, seam_outcome outcome,
@@ -90,6 +112,10 @@ struct seam_rpc_question {
     LIST_HEAD(, seam_rpc_handle) promises; /* handles that last only as long as the call */
     uint32_t users;                        /* Finish waits until none holds it */
     bool is_bootstrap, returned, finished;
+    bool has_destroyed;       /* one of its `promises` is destroyed */
+    const seam_method *chore; /* if the driver asked it for its own sake */
+    seam_rpc_cap *keeper;     /* where a chore's result goes, in place of the promise of it */
+    seam_rpc_job job;
 };
 
 TAILQ_HEAD(seam_rpc_answers, seam_rpc_answer);
@@ -108,6 +134,7 @@ struct seam_rpc_answer {
     seam_rpc_question *relay;      /* if it went back to the peer, whose own object it was for */
     seam_rpc_question *taker;      /* the question that will take its result */
     struct seam_rpc_answers queue; /* calls on its result */
+    seam_rpc_cap caller_thread;    /* held: the Thread that takes calls nested in it */
 
     /* While it is in a queue: */
     seam_rpc_answer *parent;
@@ -134,6 +161,11 @@ struct seam_rpc {
     struct seam_rpc_answers unanswered;
     size_t queued_bytes; /* in this conversation */
 
+    bool exchanged;          /* Seam has asked for the peer's ThreadMap */
+    seam_rpc_cap thread_map; /* held */
+    seam_rpc_thread threads[SEAM_RPC_MAX_THREADS];
+    TAILQ_HEAD(, seam_rpc_question) jobs;
+
     seam_buffer links; /* scratch for the encoder */
     seam_capnp_message arrived, recalled;
 };
@@ -141,6 +173,11 @@ struct seam_rpc {
 static inline seam_arena *seam_rpc_arena(const seam_rpc *rpc)
 {
     return rpc->driver.transcript->arena;
+}
+
+static inline const seam_capnp_schema_layout *seam_rpc_schema(const seam_rpc *rpc)
+{
+    return rpc->schema->layout;
 }
 
 /* driver.c */
@@ -173,6 +210,17 @@ void seam_rpc_release_sent(seam_rpc *rpc, const seam_buffer *sent, size_t count)
 
 seam_rpc_handle *seam_rpc_new_handle(seam_rpc *rpc, const seam_rpc_cap *cap);
 void seam_rpc_drop_handle(seam_rpc *rpc, seam_rpc_handle *handle);
+
+/* NULL unless the value is a handle that is held. */
+seam_rpc_handle *seam_rpc_handle_of(const seam_rpc *rpc, const seam_value *value);
+
+/* Drops a handle that no conversation has seen. The newest gives its number back, so that chores
+ * leave no trace in the numbers. Any other value, or NULL, is ignored. */
+void seam_rpc_discard(seam_rpc *rpc, const seam_value *value);
+void seam_rpc_discard_all(seam_rpc *rpc, seam_capnp_objects objects);
+
+/* What a value leads to, held, if it is a handle for an import. Otherwise null. */
+seam_rpc_cap seam_rpc_keep(seam_rpc *rpc, const seam_value *value);
 
 /* Null, a hosted object, or a new handle. NULL when there are too many handles. */
 const seam_value *seam_rpc_value_of(seam_rpc *rpc, const seam_rpc_cap *cap);
@@ -208,8 +256,13 @@ void seam_rpc_receive_resolve(seam_rpc *rpc, const seam_capnp_object *body);
 
 /* outgoing.c */
 
-seam_rpc_question *seam_rpc_ask(seam_rpc *rpc, const seam_rpc_cap *target, seam_call *call,
-                                seam_rpc_listener *listener, void *context);
+/* Sends a Call. The caller must then give the question a `call` and a listener, or a `chore`. */
+seam_rpc_question *seam_rpc_ask(seam_rpc *rpc, const seam_rpc_cap *target,
+                                const seam_method *method, const seam_value *args);
+
+/* The outcome of `call` goes to the listener. */
+void seam_rpc_listen(seam_rpc_question *question, seam_call *call, seam_rpc_listener *listener,
+                     void *context);
 
 /* Each returns a handle for what the question will return. */
 const seam_value *seam_rpc_ask_bootstrap(seam_rpc *rpc);
@@ -257,5 +310,61 @@ void seam_rpc_succeed(seam_rpc *rpc, seam_rpc_answer *answer, const seam_shape *
 void seam_rpc_fail(seam_rpc *rpc, seam_rpc_answer *answer, seam_rpc_exception exception);
 void seam_rpc_refuse(seam_rpc *rpc, seam_rpc_answer *answer, const char *kind, const char *reason);
 void seam_rpc_receive_finish(seam_rpc *rpc, const seam_capnp_object *body);
+
+/* proxy.c. Under a schema that is not libmultiprocess's, these change nothing. */
+
+/* Sends one of the executor's calls, with its hidden fields. NULL if it has instead been skipped
+ * and settled: a `destroy` must not overtake another call. */
+seam_rpc_question *seam_rpc_proxy_call(seam_rpc *rpc, seam_rpc_handle *object, seam_call *call);
+
+/* Takes the hidden fields out of the result of such a call, and returns the outcome they imply. */
+seam_outcome seam_rpc_proxy_outcome(seam_rpc *rpc, seam_call *call, seam_outcome outcome);
+
+/* The arguments of a call from the peer without their hidden fields. `args` may be NULL. */
+const seam_value *seam_rpc_proxy_args(seam_rpc *rpc, seam_rpc_answer *answer,
+                                      const seam_method *method, const seam_value *args);
+
+/* Sends a result, with its hidden fields. */
+void seam_rpc_proxy_succeed(seam_rpc *rpc, seam_rpc_answer *answer, const seam_method *method,
+                            const seam_value *result);
+
+/* Calls a method for the driver's own sake. `keeper`, unless NULL, comes to hold the ThreadMap or
+ * Thread that it returns. */
+void seam_rpc_ask_chore(seam_rpc *rpc, const seam_rpc_cap *target, const seam_method *method,
+                        seam_rpc_cap *keeper);
+void seam_rpc_finish_chore(seam_rpc *rpc, seam_rpc_question *question,
+                           const seam_capnp_object *payload, seam_capnp_objects objects);
+
+/* For an import or a promised answer. */
+bool seam_rpc_is_destroyed(const seam_rpc_cap *cap);
+
+/* Marks the imports in a question's results that were destroyed while they were promises. */
+void seam_rpc_pass_on_destruction(seam_rpc *rpc, const seam_rpc_question *question,
+                                  const seam_capnp_object *payload, seam_capnp_objects objects);
+
+/* threads.c */
+
+/* Pipelines on the root whatever is missing for a first call: the exchange, and one Thread. */
+void seam_rpc_prepare_threads(seam_rpc *rpc, const seam_rpc_cap *root);
+
+/* Takes over a ThreadMap that is held. */
+void seam_rpc_adopt_thread_map(seam_rpc *rpc, seam_rpc_cap map);
+
+/* The Thread of the peer's call that `call` is nested in, or NULL. */
+const seam_rpc_cap *seam_rpc_outer_thread(const seam_rpc *rpc, const seam_call *call);
+
+/* The least busy Thread for such a method, made if need be. Its cap is null without a ThreadMap. */
+seam_rpc_thread *seam_rpc_choose_thread(seam_rpc *rpc, const seam_method *method);
+
+void seam_rpc_start_job(seam_rpc *rpc, seam_rpc_question *question, const seam_method *method,
+                        const seam_rpc_cap *object, seam_rpc_thread *thread);
+void seam_rpc_end_job(seam_rpc *rpc, seam_rpc_question *question);
+
+/* Whether a call that has not returned may be running on the object. */
+bool seam_rpc_is_in_use(const seam_rpc *rpc, const seam_rpc_cap *object,
+                        const seam_interface *interface);
+
+/* Interrupts the calls that wait, and gives up all Threads but one that is idle. */
+void seam_rpc_rest_threads(seam_rpc *rpc);
 
 #endif

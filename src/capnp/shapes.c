@@ -3,9 +3,10 @@
 
 /* From schema.capnp: offsets in bits, and indexes of pointers. */
 enum { STRUCT_WORDS = 112, STRUCT_POINTERS = 192, STRUCT_TAG_COUNT = 240, STRUCT_TAG_OFFSET = 256 };
-enum { STRUCT_FIELDS = 3, ENUM_ENUMERANTS = 3, ENUMERANT_NAME = 0 };
+enum { NODE_ID = 0, STRUCT_FIELDS = 3, ENUM_ENUMERANTS = 3, ENUMERANT_NAME = 0 };
 enum { FIELD_TAG = 16, FIELD_OFFSET = 32, FIELD_IS_GROUP = 64, FIELD_HAS_DEFAULT = 128 };
 enum { FIELD_GROUP_ID = 128, FIELD_NAME = 0, FIELD_TYPE = 2, FIELD_DEFAULT = 3, VALUE_POINTER = 0 };
+enum { FIELD_ANNOTATIONS = 1, TYPE_KIND = 0, VALUE_BOOL = 16 };
 
 enum { NO_TAG = 0xffff, LONGEST_BENT_SECTION = 255 };
 
@@ -49,9 +50,11 @@ static void fill_slot(seam_capnp_loader *loader, seam_field *field, seam_capnp_f
     field->shape = seam_capnp_shape(loader, seam_capnp_resolve(loader, &type, scope));
     const seam_capnp_layout *layout = field->shape->layout;
     const seam_capnp_object initial = seam_capnp_child_struct(source, FIELD_DEFAULT);
-    const bool has_default = seam_capnp_get(source, FIELD_HAS_DEFAULT, 1);
+    /* What is optional has no default: left out, it is absent. */
+    const bool has_default = seam_capnp_get(source, FIELD_HAS_DEFAULT, 1) && !where->is_optional;
     where->offset = seam_capnp_get32(source, FIELD_OFFSET);
     if (layout->form > SEAM_CAPNP_FORM_GROUP) {
+        field->initial = where->is_optional ? NULL : seam_value_null();
         if (has_default)
             SEAM_PUSH(loader->scratch, loader->defaults, loader->default_count,
                       (seam_capnp_default){field, seam_capnp_child(&initial, VALUE_POINTER)});
@@ -68,10 +71,48 @@ static void fill_slot(seam_capnp_loader *loader, seam_field *field, seam_capnp_f
 static void fill_record(seam_capnp_loader *loader, seam_shape *shape, seam_capnp_form form,
                         const seam_capnp_object *node, const seam_capnp_type *scope);
 
-static void fill_field(seam_capnp_loader *loader, seam_field *field, const seam_shape *record,
-                       const seam_capnp_object *source, const seam_capnp_type *scope)
+/* Neither a group nor in a union: NO_TAG is the default, so it is stored as zero. */
+static bool is_plain_slot(const seam_capnp_object *source)
 {
-    seam_capnp_field_layout *where = SEAM_NEW(loader->arena, seam_capnp_field_layout);
+    return !seam_capnp_get16(source, FIELD_IS_GROUP) && seam_capnp_get16(source, FIELD_TAG) == 0;
+}
+
+static bool is_flag(const seam_capnp_object *source)
+{
+    if (!is_plain_slot(source))
+        return false;
+    const seam_capnp_object type = seam_capnp_child_struct(source, FIELD_TYPE);
+    const seam_capnp_object initial = seam_capnp_child_struct(source, FIELD_DEFAULT);
+    return seam_capnp_get16(&type, TYPE_KIND) == SEAM_CAPNP_TYPE_BOOL &&
+           !seam_capnp_get(&initial, VALUE_BOOL, 1);
+}
+
+/* Makes x optional if the field at `index` is its `hasX`, and says whether it is. */
+static bool pair_flag(const seam_capnp_object *sources, uint32_t index,
+                      seam_capnp_field_layout *places)
+{
+    const seam_capnp_object flag = seam_capnp_element(sources, index);
+    const seam_bytes name = seam_capnp_child_text(&flag, FIELD_NAME);
+    if (strncmp(name.data, "has", 3) != 0 || !is_flag(&flag))
+        return false;
+    for (uint32_t i = 0; i < sources->count; i++) {
+        const seam_capnp_object source = seam_capnp_element(sources, i);
+        if (is_plain_slot(&source) &&
+            seam_capnp_is_named_after(name, "has", seam_capnp_child_text(&source, FIELD_NAME))) {
+            places[i].is_optional = true;
+            places[i].has_offset = seam_capnp_get32(&flag, FIELD_OFFSET);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void fill_field(seam_capnp_loader *loader, seam_field *field, seam_capnp_field_layout *where,
+                       const seam_shape *record, const seam_capnp_object *source,
+                       const seam_capnp_type *scope)
+{
+    const seam_capnp_object annotations = seam_capnp_child_structs(source, FIELD_ANNOTATIONS);
+    where->is_exception = seam_capnp_marks_exception(&annotations);
     where->tag = seam_capnp_get16(source, FIELD_TAG) ^ NO_TAG;
     field->name = seam_arena_copy(loader->arena, seam_capnp_child_text(source, FIELD_NAME));
     field->in_union = where->tag != NO_TAG;
@@ -95,13 +136,20 @@ static void fill_record(seam_capnp_loader *loader, seam_shape *shape, seam_capnp
     seam_capnp_layout *layout = SEAM_NEW(arena, seam_capnp_layout);
     *layout = (seam_capnp_layout){.form = form,
                                   .in_list = SEAM_CAPNP_OF_STRUCTS,
+                                  .id = seam_capnp_get(node, NODE_ID, 64),
                                   .words = seam_capnp_get16(node, STRUCT_WORDS),
                                   .pointers = seam_capnp_get16(node, STRUCT_POINTERS),
                                   .has_union = unknown_tags[0] > 0,
                                   .tag_offset = seam_capnp_get32(node, STRUCT_TAG_OFFSET) * 16};
     const seam_capnp_object sources = seam_capnp_child_structs(node, STRUCT_FIELDS);
     seam_field *fields = seam_arena_alloc(arena, sources.count + 3, sizeof *fields);
-    size_t count = sources.count;
+    seam_capnp_field_layout *places = seam_arena_alloc(arena, sources.count, sizeof *places);
+    uint32_t *shown = NULL;
+    size_t shown_count = 0;
+    for (uint32_t i = 0; i < sources.count; i++)
+        if (!loader->is_multiprocess || !pair_flag(&sources, i, places))
+            SEAM_PUSH(loader->scratch, shown, shown_count, i);
+    size_t count = shown_count;
     if (layout->has_union)
         fields[count++] = seam_capnp_knob(arena, "@tag", seam_capnp_builtin(SEAM_CAPNP_TYPE_UINT16),
                                           unknown_tags, SEAM_COUNT(unknown_tags));
@@ -114,9 +162,9 @@ static void fill_record(seam_capnp_loader *loader, seam_shape *shape, seam_capnp
     shape->fields = fields;
     shape->field_count = count;
     shape->layout = layout;
-    for (uint32_t i = 0; i < sources.count; i++) {
-        const seam_capnp_object source = seam_capnp_element(&sources, i);
-        fill_field(loader, &fields[i], shape, &source, scope);
+    for (size_t i = 0; i < shown_count; i++) {
+        const seam_capnp_object source = seam_capnp_element(&sources, shown[i]);
+        fill_field(loader, &fields[i], &places[shown[i]], shape, &source, scope);
     }
 }
 

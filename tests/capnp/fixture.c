@@ -6,15 +6,21 @@
 
 seam_arena test_arena;
 
-const seam_schema *load(const char *file, const char *root)
+const seam_schema *load_with(seam_capnp_options options)
 {
+    options.file = seam_arena_printf(&test_arena, TEST_SOURCE_DIR "/%s", options.file);
+    options.import_paths = (const char *[]){TEST_SOURCE_DIR "/include"};
+    options.import_count = 1;
     seam_error err;
-    const seam_schema *schema =
-        seam_capnp_load(&test_arena, seam_arena_printf(&test_arena, TEST_SOURCE_DIR "/%s", file),
-                        root, (const char *[]){TEST_SOURCE_DIR "/include"}, 1, &err);
+    const seam_schema *schema = seam_capnp_load(&test_arena, &options, &err);
     if (!schema)
         fail_msg("%s", err.message);
     return schema;
+}
+
+const seam_schema *load(const char *file, const char *root)
+{
+    return load_with((seam_capnp_options){.file = file, .root = root});
 }
 
 const seam_method *method_of(const seam_schema *schema, const char *name)

@@ -17,6 +17,7 @@ extern seam_arena test_arena;
 
 /* `file` is relative to the tests' folder, whose `include` is the import path. */
 const seam_schema *load(const char *file, const char *root);
+const seam_schema *load_with(seam_capnp_options options);
 const seam_method *method_of(const seam_schema *schema, const char *name);
 
 const seam_value *parsed(const char *text);

@@ -133,7 +133,11 @@ TEST(the_root_may_be_nested_or_imported)
 static const char *refusal(const char *file, const char *root, const char *import_path)
 {
     seam_error err;
-    assert_null(seam_capnp_load(&test_arena, file, root, &import_path, import_path != NULL, &err));
+    const seam_capnp_options options = {.file = file,
+                                        .root = root,
+                                        .import_paths = &import_path,
+                                        .import_count = import_path != NULL};
+    assert_null(seam_capnp_load(&test_arena, &options, &err));
     return seam_arena_printf(&test_arena, "%s", err.message);
 }
 
@@ -183,7 +187,8 @@ TEST(odd_file_names_and_line_ends_make_no_difference)
                                               "using import \"../\xc3\xa9.capnp\".S; # up\r\n"
                                               "interface A {\r\n\tf @0 S;\r\n}\r\n"),
                                 &err));
-    const seam_schema *schema = seam_capnp_load(&test_arena, "-a b.capnp", "A", NULL, 0, &err);
+    const seam_schema *schema = seam_capnp_load(
+        &test_arena, &(seam_capnp_options){.file = "-a b.capnp", .root = "A"}, &err);
     assert_int_equal(chdir(TEST_BINARY_DIR), 0);
     seam_folder_remove(folder);
     assert_string_equal(schema ? schema->methods[0]->params->name : err.message, "S");
