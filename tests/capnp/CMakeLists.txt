@@ -10,7 +10,7 @@ target_link_libraries(capnp_endpoint PUBLIC capnp_fixture)
 foreach(name wire schema codec convert)
   seam_test(capnp/${name} capnp_fixture)
 endforeach()
-foreach(name questions answers drivers official)
+foreach(name questions answers drivers multiprocess official)
   seam_test(capnp/${name} capnp_endpoint)
 endforeach()
 
