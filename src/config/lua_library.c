@@ -203,7 +203,10 @@ static int library_decode(lua_State *L)
     lua_pushnil(L);
     lua_pushstring(L, decoded.why);
     lua_pushstring(L, seam_validity_name(decoded.validity));
-    return 3;
+    if (!decoded.value)
+        return 3;
+    seam_lua_push_value(L, NULL, decoded.value);
+    return 4;
 }
 
 static int library_encode(lua_State *L)

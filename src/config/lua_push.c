@@ -137,6 +137,19 @@ static const seam_value *default_of(const seam_field *field)
     return field->initial ? field->initial : seam_value_null();
 }
 
+static void fill_absent(lua_State *L, const seam_shape *shape, const seam_value *record,
+                        bool union_taken)
+{
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const seam_field *field = &shape->fields[i];
+        if (field->off_schema || (field->in_union && union_taken) ||
+            !(field->initial || has_defaults(shape)) || seam_value_field(record, field->name))
+            continue;
+        union_taken |= field->in_union;
+        set_field(L, field->name, field->shape, default_of(field));
+    }
+}
+
 static void push_record(lua_State *L, const seam_shape *shape, const seam_value *record)
 {
     lua_createtable(L, 0, (int)SEAM_MAX(record->count, shape ? shape->field_count : 0));
@@ -149,14 +162,8 @@ static void push_record(lua_State *L, const seam_shape *shape, const seam_value 
         union_taken |= field && (field->in_union || field->off_schema);
         set_field(L, record->names[i], field ? field->shape : shape ? shape->element : NULL, item);
     }
-    for (size_t i = 0; shape && i < shape->field_count; i++) {
-        const seam_field *field = &shape->fields[i];
-        if (field->off_schema || (field->in_union && union_taken) ||
-            !(field->initial || has_defaults(shape)) || seam_value_field(record, field->name))
-            continue;
-        union_taken |= field->in_union;
-        set_field(L, field->name, field->shape, default_of(field));
-    }
+    if (shape)
+        fill_absent(L, shape, record, union_taken);
 }
 
 static void push_list(lua_State *L, const seam_shape *element, const seam_value *list)
@@ -179,7 +186,7 @@ static void push_list(lua_State *L, const seam_shape *element, const seam_value 
 
 static void push_number(lua_State *L, const seam_shape *shape, const seam_value *value)
 {
-    if (!has_defaults(shape) || shape->kind != SEAM_SHAPE_REAL)
+    if (!shape || shape->kind != SEAM_SHAPE_REAL || !shape->layout)
         seam_lua_push_number(L, value);
     else if (shape->bits == 32)
         lua_pushnumber(L, (float)seam_value_to_double(value));

@@ -113,7 +113,7 @@ static const seam_value *read_table(reader *r, const seam_shape *shape)
     return value && value->count == 0 && list && !record ? read_list(r, list) : value;
 }
 
-static const seam_value *read_any(reader *r, const seam_shape *shape)
+static const seam_value *read_scalar(reader *r, const seam_shape *shape)
 {
     lua_State *L = r->L;
     seam_int integer;
@@ -136,8 +136,6 @@ static const seam_value *read_any(reader *r, const seam_shape *shape)
                    : seam_value_real(r->arena, lua_tonumber(L, -1), 64);
     case LUA_TSTRING:
         return read_string(r, shape);
-    case LUA_TTABLE:
-        return read_table(r, shape);
     default:
         seam_error_set(r->err, "a %s is no value of a message", luaL_typename(L, -1));
         return NULL;
@@ -174,7 +172,7 @@ static const seam_value *read_value(reader *r, const seam_shape *shape)
         return NULL;
     }
     r->depth++;
-    const seam_value *value = read_any(r, shape);
+    const seam_value *value = lua_istable(r->L, -1) ? read_table(r, shape) : read_scalar(r, shape);
     r->depth--;
     return value && (!shape || is_valid(r, shape, value)) ? value : NULL;
 }

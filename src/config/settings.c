@@ -88,8 +88,8 @@ static const unit size_units[] = {{"K", 0x1p10},   {"KB", 0x1p10},  {"KiB", 0x1p
 static bool read_amount(const char *text, const unit *units, uint64_t *amount)
 {
     char *rest;
-    const double number = isdigit((uint8_t)*text) || *text == '.' ? strtod(text, &rest) : -1;
-    if (number < 0 || rest == text)
+    const double number = strtod(text, &rest);
+    if (!(isdigit((uint8_t)*text) || *text == '.') || rest == text)
         return false;
     rest += *rest == ' ';
     *amount = 0;

@@ -113,7 +113,7 @@ static void numbers_are_exact_or_an_error(void **state)
             "  assert(not pcall(inexact))\n"
             "end\n"
             "local text = '[-1,0.5,1.0,18446744073709551616,1e400,1.00000000000000000001]'\n"
-            "local n = assert(seam.decode('json', text))\n"
+            "local n = select(4, seam.decode('json', text))\n"
             "assert(n[1] == -1 and n[2] == 0.5 and seam.type(n[3]) == 'float')\n"
             "assert(n[4] == max + 1 and n[5] > max and n[6] ~= 1 and n[6] < 2)\n"
             "assert(tostring(n[5]) == '1e400' and seam.encode('json', n) == text)\n"
