@@ -116,6 +116,9 @@ void seam_check_protocol(seam_inspection *inspection)
             seam_inspection_fail(inspection, NULL, seam_inspection_gist(inspection, event->text),
                                  "%s", event->text.data)
                 ->call = event->call;
+        else if (event->kind == SEAM_EVENT_REMARK)
+            seam_inspection_remark(inspection, seam_inspection_gist(inspection, event->text),
+                                   event->text.data);
         else if (event->kind == SEAM_EVENT_CLOSED && !inspection->client &&
                  !seam_transcript_find(transcript, SEAM_EVENT_ENDED))
             inspect_closing(inspection, event);

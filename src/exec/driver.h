@@ -44,6 +44,13 @@ struct seam_driver {
      * settles it in the transcript when the reply comes. */
     void (*call)(seam_driver *driver, seam_call *call);
 
+    /* Appends whatever it has held back, such as a batch. Called before each wait. May be NULL. */
+    void (*flush)(seam_driver *driver);
+
+    /* Sends bytes as they are, and expects anything or nothing in return. True if the connection is
+     * still fit for use afterwards. May be NULL: the executor then sends them, and assumes not. */
+    bool (*send_raw)(seam_driver *driver, seam_bytes bytes);
+
     /* Gives up a pending call; the executor settles it. Its reply, if one comes, is swallowed. */
     void (*cancel)(seam_driver *driver, seam_call *call);
     void (*release)(seam_driver *driver, const seam_value *handle);

@@ -126,8 +126,11 @@ static void play_raw(seam_player *player, const seam_step *step)
         return;
     }
     note_step(player, step);
-    seam_buffer_add(&player->executor->out, bytes->bytes);
-    player->excused = player->sent_raw = true;
+    seam_driver *driver = player->executor->driver;
+    if (!driver->send_raw)
+        seam_buffer_add(&player->executor->out, bytes->bytes);
+    if (!driver->send_raw || !driver->send_raw(driver, bytes->bytes))
+        player->excused = player->sent_raw = true;
     seam_player_settle(player);
 }
 

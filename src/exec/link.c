@@ -173,6 +173,8 @@ seam_link_status seam_player_turn(seam_player *player, int64_t *budget, bool unt
     /* Answering a call can bring to light a fault in one that was queued behind it. */
     if (heed_driver(player))
         return SEAM_LINK_CLOSED;
+    if (executor->driver->flush)
+        executor->driver->flush(executor->driver);
     const seam_link_status status = executor->target->exchange(executor->target, &executor->out,
                                                                &executor->in, budget, until_idle);
     if (status == SEAM_LINK_READY) {

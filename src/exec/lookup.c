@@ -41,6 +41,7 @@ const seam_value *seam_player_look_up(seam_expander *expander, const seam_refere
         [SEAM_OUTCOME_PENDING] = "has no value: its call is still waiting",
         [SEAM_OUTCOME_ERROR] = "has no value: its call was refused",
         [SEAM_OUTCOME_CANCELLED] = "has no value: its call was cancelled",
+        [SEAM_OUTCOME_TOLD] = "has no value: its call was a notification",
         [SEAM_OUTCOME_DROPPED] = "has no value: the connection ended before its reply",
     };
     seam_player *player = (seam_player *)expander;

@@ -61,8 +61,34 @@ static bool is_bent(const seam_shape *shape, const seam_value *record)
     return false;
 }
 
+/* The referee has seen all else. */
+static seam_verdict judge_payloads(seam_arena *arena, const seam_shape *shape,
+                                   const seam_value *value)
+{
+    const seam_shape *matched =
+        shape->has_payloads ? seam_shape_match_strictly(shape, value) : NULL;
+    seam_verdict worst = valid;
+    if (shape->format && seam_value_is_string(value))
+        return judge_string(arena, shape, value);
+    for (size_t i = 0; matched && seam_value_has_items(value) && i < value->count; i++) {
+        const seam_verdict verdict =
+            judge_payloads(arena, seam_shape_of_item(matched, value, i), value->items[i]);
+        if (verdict.validity > worst.validity)
+            worst = inside(arena, value, i, verdict);
+    }
+    return matched && matched->format && seam_value_is_string(value)
+               ? judge_string(arena, matched, value)
+               : worst;
+}
+
 seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_value *value)
 {
+    if (shape->referee) {
+        const seam_verdict verdict = shape->referee->judge(shape->referee, arena, value);
+        const seam_verdict payloads =
+            verdict.validity == SEAM_VALID ? judge_payloads(arena, shape, value) : valid;
+        return payloads.validity > verdict.validity ? payloads : verdict;
+    }
     const seam_shape *matched = seam_shape_match_strictly(shape, value);
     seam_verdict worst = valid;
     if (!matched)

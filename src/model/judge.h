@@ -4,19 +4,6 @@
 
 #include "model/transcript.h"
 
-/* From best to worst. */
-typedef enum {
-    SEAM_VALID,
-    SEAM_UNKNOWN, /* a correct reader may take it or refuse it */
-    SEAM_INVALID, /* a correct reader refuses it */
-} seam_validity;
-
-typedef struct {
-    seam_validity validity;
-    const char *path; /* unless valid: the field at fault, such as "order.lines[].count" */
-    const char *why;  /* and what is wrong with it */
-} seam_verdict;
-
 /* `value` is concrete and fits `shape`. The texts live in `arena`. */
 seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_value *value);
 

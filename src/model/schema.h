@@ -11,11 +11,13 @@ typedef struct {
     const seam_interface *owner;
     const seam_shape *params; /* a record */
     const seam_shape *results;
-    bool off_schema;     /* `@unknown`, which stands for methods that the schema lacks */
-    bool waits;          /* it may leave a call unanswered for as long as it likes */
-    bool must_succeed;   /* a run in which it never does has not done its job */
-    const char *skipped; /* why the search does not call it, or NULL */
-    const void *layout;  /* the protocol's own */
+    bool off_schema;      /* `@unknown`, which stands for methods that the schema lacks */
+    bool waits;           /* it may leave a call unanswered for as long as it likes */
+    bool must_succeed;    /* a run in which it never does has not done its job */
+    bool changes_nothing; /* the schema says that it is read-only */
+    const char *caveat;   /* what Seam cannot judge or generate for it, or NULL */
+    const char *skipped;  /* why the search does not call it, or NULL */
+    const void *layout;   /* the protocol's own */
 } seam_method;
 
 struct seam_interface {
@@ -31,6 +33,7 @@ typedef struct {
     const seam_shape *root; /* a handle */
     seam_method **methods;  /* of every interface that the root leads to, each once */
     size_t method_count;
+    seam_values raw_frames;            /* bytes worth sending as they are, framing included */
     const seam_format *const *formats; /* the payload formats that conversations may name */
     size_t format_count;
     const void *layout; /* the protocol's own */

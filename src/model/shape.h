@@ -23,6 +23,28 @@ typedef enum {
 typedef struct seam_shape seam_shape;
 typedef struct seam_interface seam_interface;
 
+/* From best to worst. */
+typedef enum {
+    SEAM_VALID,
+    SEAM_UNKNOWN, /* a correct reader may take it or refuse it */
+    SEAM_LENIENT, /* the schema forbids it, but many readers take it: "5" for 5, an extra field */
+    SEAM_INVALID, /* a correct reader refuses it */
+} seam_validity;
+
+typedef struct {
+    seam_validity validity;
+    const char *path; /* unless valid: the field at fault, such as "order.lines[].count" */
+    const char *why;  /* and what is wrong with it */
+} seam_verdict;
+
+/* For a schema that says more than a shape can. */
+typedef struct seam_referee seam_referee;
+
+struct seam_referee {
+    /* The verdict on a concrete value, parts and all, payload formats aside. */
+    seam_verdict (*judge)(const seam_referee *referee, seam_arena *arena, const seam_value *value);
+};
+
 typedef struct {
     seam_bytes name; /* a NUL follows it */
     const seam_shape *shape;
@@ -41,9 +63,10 @@ struct seam_shape {
     /* The valid range, inclusive: of an integer's value, or of a text's, bytes' or list's length.
      */
     seam_int min, max;
-    unsigned bits; /* width of an integer or real */
-    bool has_pins; /* a field of it is pinned, at some depth */
-    bool nullable; /* null is valid too */
+    unsigned bits;     /* width of an integer or real */
+    bool has_pins;     /* a field of it is pinned, at some depth */
+    bool has_payloads; /* likewise, something in it has a format */
+    bool nullable;     /* null is valid too */
 
     /* What else the wire can carry in this place: values of the wrong kind or out of range.
      * NULL where it can carry nothing else. It may be the shape itself. */
@@ -52,6 +75,11 @@ struct seam_shape {
     /* Valid values worth sending; for an enum, all of them. */
     const seam_value *const *examples;
     size_t example_count;
+
+    /* Values that each break one rule that the members above cannot express. */
+    seam_values offenders;
+    bool narrow; /* there are such rules, so a value that is made up is unlikely to be valid */
+    const seam_referee *referee; /* if not NULL, it alone says what is valid */
 
     const seam_shape *element; /* list: its items. Record: unlisted fields, or NULL for none */
     const seam_field *fields;

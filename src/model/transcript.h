@@ -11,6 +11,7 @@ typedef enum {
     SEAM_OUTCOME_OK,
     SEAM_OUTCOME_ERROR,
     SEAM_OUTCOME_CANCELLED, /* the caller gave it up; no reply is recorded */
+    SEAM_OUTCOME_TOLD,      /* it was a notification, so no reply was due */
     SEAM_OUTCOME_DROPPED,   /* the connection ended first */
 } seam_outcome;
 
@@ -40,6 +41,8 @@ typedef enum {
     /* The target broke the protocol. `text` says how; its gist (base/text.h) names the rule. */
     SEAM_EVENT_VIOLATION,
     SEAM_EVENT_MISFIT,  /* the result or arguments of `call` are not of their shape, see `text` */
+    SEAM_EVENT_REMARK,  /* the target bent a rule that common libraries bend; a warning, see `text`
+                         */
     SEAM_EVENT_RECEIPT, /* the target decoded `value` for `method`, at the path that `found` gives
                          */
     SEAM_EVENT_REFUSAL, /* the target says that it refused what Seam sent for `call` */

@@ -35,6 +35,7 @@ static void add_reply(seam_buffer *out, const seam_call *call)
             seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, (size_t)HEAVIEST_SHOWN)));
     } else {
         seam_buffer_add_text(out, call->outcome == SEAM_OUTCOME_CANCELLED ? "was cancelled"
+                                  : call->outcome == SEAM_OUTCOME_TOLD    ? "needs no reply"
                                                                           : "was left unanswered");
     }
 }
@@ -46,6 +47,7 @@ void seam_report_event(seam_buffer *out, const seam_event *event)
         [SEAM_EVENT_HANG] = "   timed out",
         [SEAM_EVENT_VIOLATION] = "<- a breach of the protocol",
         [SEAM_EVENT_MISFIT] = "<- a value that does not fit",
+        [SEAM_EVENT_REMARK] = "   warning",
         [SEAM_EVENT_REFUSAL] = "   receipt: refused",
         [SEAM_EVENT_CLOSED] = "<- the connection closed",
         [SEAM_EVENT_ENDED] = "   the target ended",
