@@ -2,12 +2,17 @@
 """How long Seam takes to find each planted bug, and how far it shrinks it.
 
 Each bug is examples/SERVICE/bugs/NAME.seam: a minimal conversation, written before any search,
-whose second line names the check that it fails.
+whose second line names the check that it fails. Those of a client are in bugs/client/. Further
+comments may follow:
+
+    # options: --against '{correct}'    for Seam; {correct} is the command without the bug
+    # connection: --stdio               for the program, in place of {socket}
 """
 
 import argparse
 import fnmatch
 import json
+import shlex
 import statistics
 import subprocess
 import sys
@@ -26,6 +31,7 @@ class Bug:
     check: str
     steps: int
     target: tuple[str, ...]  # Seam's options, "--" and the command
+    correct: tuple[str, ...]  # the same, with the bug off
 
 
 @dataclass(frozen=True)
@@ -36,21 +42,32 @@ class Outcome:
     strays: tuple[str, ...]  # findings of another check
 
 
-def ipc_target(build: Path, name: str) -> tuple[str, ...]:
-    return (
-        "--capnp", str(EXAMPLES / "ipc/ipc.capnp"), "--root", "Init", "--max-rss", "256M",
-        "--", str(build / "examples/ipc/ipc-server"), "--bug", name, "{socket}",
-    )  # fmt: skip
+def ipc_bug(build: Path, path: Path) -> Bug:
+    lines = path.read_text().splitlines()[1:]
+    comments = [line.removeprefix("# ").partition(": ") for line in lines if line.startswith("#")]
+    notes = {key: text for key, _, text in comments}
+    steps = [line for line in lines if line.strip() and not line.startswith("#")]
+
+    folder = EXAMPLES / "ipc"
+    name, program = f"ipc/{path.stem}", "ipc-server"
+    if path.parent.name == "client":
+        name, program = f"ipc/client/{path.stem}", "ipc-client"
+        options = ["--config", str(folder / "client.lua")]
+    elif "root.wallet()" in steps[0]:  # the wallet needs no configuration
+        schema = str(folder / "ipc.capnp")
+        options = ["--capnp", schema, "--root", "Init", "--exclude", "Init.makeNode"]
+    else:
+        options = ["--config", str(folder / "seam.lua")]
+
+    command = [str(build / "examples/ipc" / program), notes.get("connection", "{socket}")]
+    for word in shlex.split(notes.get("options", "")):
+        options.append(word.replace("{correct}", shlex.join(command)))
+    correct = (*options, "--", *command)
+    return Bug(name, path, comments[0][0], len(steps), (*correct, "--bug", path.stem), correct)
 
 
 def planted_bugs(build: Path) -> list[Bug]:
-    bugs = []
-    for path in sorted(EXAMPLES.glob("ipc/bugs/*.seam")):
-        lines = path.read_text().splitlines()
-        check = lines[1].removeprefix("# ").split(":")[0]
-        steps = sum(1 for line in lines[1:] if line.strip() and not line.startswith("#"))
-        bugs.append(Bug(f"ipc/{path.stem}", path, check, steps, ipc_target(build, path.stem)))
-    return bugs
+    return [ipc_bug(build, path) for path in sorted(EXAMPLES.glob("ipc/bugs/**/*.seam"))]
 
 
 def hunt(build: Path, bug: Bug, seed: int, limit: list[str]) -> Outcome:

@@ -24,17 +24,35 @@ function(official_schemas library)
   target_link_libraries(${library} PUBLIC official_settings)
 endfunction()
 
-official_schemas(ipc_schemas ipc.capnp wallet.capnp)
+official_schemas(ipc_schemas ipc.capnp wallet.capnp node.capnp mp/proxy.capnp)
 
 add_library(ipc_listen STATIC listen.cpp)
 target_include_directories(ipc_listen PUBLIC .)
 target_link_libraries(ipc_listen PUBLIC official_settings)
 
-# An interface library, so that each build of the server compiles these with its own flags.
+# Interface libraries, so that each build of a program compiles these with its own flags. Neither
+# the server's logic nor the client's has a main(), so that one program can hold both.
+add_library(ipc_common_sources INTERFACE)
+target_sources(ipc_common_sources INTERFACE link.cpp payloads.cpp json.cpp tx.c bugs.cpp)
+target_link_libraries(ipc_common_sources INTERFACE ipc_schemas ipc_listen seam_receipt_header)
+
+add_library(ipc_server_logic INTERFACE)
+target_sources(ipc_server_logic INTERFACE
+  wallet.cpp node.cpp feed.cpp init.cpp ledger.cpp pool.cpp)
+target_link_libraries(ipc_server_logic INTERFACE ipc_common_sources)
+
+add_library(ipc_client_logic INTERFACE)
+target_sources(ipc_client_logic INTERFACE script.cpp)
+target_link_libraries(ipc_client_logic INTERFACE ipc_common_sources)
+
 add_library(ipc_server_sources INTERFACE)
-target_sources(ipc_server_sources INTERFACE wallet.cpp server.cpp ledger.cpp bugs.cpp)
-target_link_libraries(ipc_server_sources INTERFACE ipc_schemas ipc_listen)
+target_sources(ipc_server_sources INTERFACE server.cpp)
+target_link_libraries(ipc_server_sources INTERFACE ipc_server_logic)
 
 add_executable(ipc-server)
 target_link_libraries(ipc-server PRIVATE ipc_server_sources)
 seam_instrument(ipc-server)
+
+add_executable(ipc-client client.cpp)
+target_link_libraries(ipc-client PRIVATE ipc_client_logic)
+seam_instrument(ipc-client)

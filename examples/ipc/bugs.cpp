@@ -7,10 +7,13 @@ namespace ipc
 namespace
 {
 
-constexpr struct {
+struct Row {
     Bug bug;
     const char *name;
-} bugNames[] = {
+    unsigned programs = InServer;
+};
+
+constexpr Row bugNames[] = {
     {Bug::MagicNumber, "magic-number"},
     {Bug::MagicString, "magic-string"},
     {Bug::SumOverflow, "sum-overflow"},
@@ -25,6 +28,39 @@ constexpr struct {
     {Bug::Leak, "leak"},
     {Bug::UnboundedMemory, "unbounded-memory"},
     {Bug::Disconnect, "disconnect"},
+
+    {Bug::ListenerThrows, "listener-throws"},
+    {Bug::ListenerStalls, "listener-stalls"},
+    {Bug::ListenerLate, "listener-late"},
+    {Bug::SourceMalformed, "source-malformed"},
+    {Bug::SourceReenters, "source-reenters"},
+    {Bug::SourceDisconnects, "source-disconnects"},
+    {Bug::RetryForever, "retry-forever"},
+    {Bug::OverlappingWaits, "overlapping-waits"},
+    {Bug::EarlyPipeline, "early-pipeline"},
+    {Bug::CancelledWait, "cancelled-wait"},
+    {Bug::LongFormLength, "long-form-length"},
+    {Bug::SuperfluousWitness, "superfluous-witness"},
+    {Bug::JsonNull, "json-null", InServer | InClient},
+    {Bug::TruncatedLabel, "truncated-label"},
+    {Bug::DroppedWitness, "dropped-witness"},
+    {Bug::WrongSum, "wrong-sum"},
+    {Bug::WrongError, "wrong-error", InServer | InClient},
+    {Bug::EmptyAnnex, "empty-annex"},
+    {Bug::JsonDepth, "json-depth"},
+    {Bug::SaltedId, "salted-id"},
+    {Bug::WitnessWeight, "witness-weight"},
+    {Bug::StrayPrint, "stray-print"},
+    {Bug::UnterminatedLabel, "unterminated-label"},
+
+    {Bug::EmptyList, "empty-list", InClient},
+    {Bug::NullLabel, "null-label", InClient},
+    {Bug::DestroyThrows, "destroy-throws", InClient},
+    {Bug::BadEnum, "bad-enum", InClient},
+    {Bug::ShortOutpoint, "short-outpoint", InClient},
+    {Bug::DroppedLink, "dropped-link", InClient},
+    {Bug::LongRetry, "long-retry", InClient},
+    {Bug::NarrowSum, "narrow-sum", InClient},
 };
 
 uint64_t plantedBugs;
@@ -41,10 +77,10 @@ bool planted(Bug bug)
     return (plantedBugs & bit(bug)) != 0;
 }
 
-bool plant(std::string_view name)
+bool plant(Program program, std::string_view name)
 {
     for (const auto &row : bugNames) {
-        if (name == row.name) {
+        if (name == row.name && (row.programs & program) != 0) {
             plantedBugs |= bit(row.bug);
             return true;
         }
@@ -52,10 +88,12 @@ bool plant(std::string_view name)
     return false;
 }
 
-void listBugs()
+void listBugs(Program program)
 {
-    for (const auto &row : bugNames)
-        std::puts(row.name);
+    for (const auto &row : bugNames) {
+        if ((row.programs & program) != 0)
+            std::puts(row.name);
+    }
 }
 
 } // namespace ipc

@@ -22,14 +22,49 @@ enum class Bug : uint8_t {
     Leak,
     UnboundedMemory,
     Disconnect,
+
+    ListenerThrows,
+    ListenerStalls,
+    ListenerLate,
+    SourceMalformed,
+    SourceReenters,
+    SourceDisconnects,
+    RetryForever,
+    OverlappingWaits,
+    EarlyPipeline,
+    CancelledWait,
+    LongFormLength,
+    SuperfluousWitness,
+    JsonNull,
+    TruncatedLabel,
+    DroppedWitness,
+    WrongSum,
+    WrongError,
+    EmptyAnnex,
+    JsonDepth,
+    SaltedId,
+    WitnessWeight,
+    StrayPrint,
+    UnterminatedLabel,
+
+    EmptyList,
+    NullLabel,
+    DestroyThrows,
+    BadEnum,
+    ShortOutpoint,
+    DroppedLink,
+    LongRetry,
+    NarrowSum,
 };
+
+enum Program : uint8_t { InServer = 1, InClient = 2 };
 
 bool planted(Bug bug);
 
-// Returns false if no bug has that name.
-bool plant(std::string_view name);
+// Returns false if the program has no bug of that name.
+bool plant(Program program, std::string_view name);
 
 // Prints one name a line on stdout.
-void listBugs();
+void listBugs(Program program);
 
 } // namespace ipc

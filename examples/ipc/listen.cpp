@@ -78,10 +78,12 @@ public:
 
     kj::Promise<void> serveOne(kj::Own<kj::AsyncIoStream> peer)
     {
-        auto connection = kj::heap<Connection>(kj::mv(peer), makeRoot());
+        Root root = makeRoot();
+        auto connection = kj::heap<Connection>(kj::mv(peer), kj::mv(root.object));
         auto ended = connection->network.onDisconnect();
         connectionCount++;
-        return ended.attach(kj::mv(connection), kj::defer([this] { connectionCount--; }));
+        return ended.attach(kj::mv(connection), kj::defer(kj::mv(root.onEnd)),
+                            kj::defer([this] { connectionCount--; }));
     }
 
     kj::Promise<void> serveAll(kj::Network &network, kj::StringPtr address)
@@ -166,7 +168,7 @@ void Endpoint::takeFrom(Arguments &arguments)
         address = "unix:" + path;
     }
     if (repeated)
-        throw UsageError("give only one place to serve");
+        throw UsageError("give only one of PATH, --fd, --port and --stdio");
 }
 
 bool Endpoint::isSet() const
@@ -180,6 +182,8 @@ void Endpoint::serve(RootFactory makeRoot) const
         throw UsageError("say where to serve");
     kj::UnixEventPort::captureSignal(SIGTERM);
     auto io = kj::setupAsyncIo();
+    // Last of all, let the calls that were pending run to their ends.
+    KJ_DEFER(io.waitScope.poll());
     Server server(kj::mv(makeRoot));
     kj::Promise<void> serving = nullptr;
     if (stdio)
@@ -189,6 +193,25 @@ void Endpoint::serve(RootFactory makeRoot) const
     else
         serving = server.serveAll(io.provider->getNetwork(), address.c_str());
     serving.exclusiveJoin(io.unixEventPort.onSignal(SIGTERM).ignoreResult()).wait(io.waitScope);
+}
+
+void Endpoint::connect(RootUser use) const
+{
+    if (!isSet())
+        throw UsageError("say where to connect");
+    auto io = kj::setupAsyncIo();
+    KJ_DEFER(io.waitScope.poll());
+    kj::Own<kj::AsyncIoStream> stream;
+    if (stdio) {
+        stream = kj::heap<StdioStream>(*io.lowLevelProvider);
+    } else if (descriptor >= 0) {
+        stream = io.lowLevelProvider->wrapSocketFd(descriptor);
+    } else {
+        auto parsed = io.provider->getNetwork().parseAddress(address.c_str()).wait(io.waitScope);
+        stream = parsed->connect().wait(io.waitScope);
+    }
+    capnp::TwoPartyClient client(*stream);
+    use(client.bootstrap(), io.waitScope);
 }
 
 int runMain(int argc, char **argv, const char *usage, void (*body)(Arguments &))

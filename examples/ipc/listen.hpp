@@ -1,4 +1,4 @@
-// A command line, and serving Cap'n Proto RPC in each of the ways that Seam connects. Knows nothing
+// A command line, and Cap'n Proto RPC in each of the ways that Seam connects. Knows nothing
 // of any schema.
 #pragma once
 
@@ -34,7 +34,21 @@ private:
     char **end;
 };
 
-using RootFactory = kj::Function<capnp::Capability::Client()>;
+// What a server gives one connection.
+struct Root {
+    Root(
+        capnp::Capability::Client object, kj::Function<void()> onEnd = [] {})
+        : object(kj::mv(object)), onEnd(kj::mv(onEnd))
+    {
+    }
+
+    capnp::Capability::Client object;
+    // Calls outlive their connection, so this is the place to end those that would wait for ever.
+    kj::Function<void()> onEnd;
+};
+
+using RootFactory = kj::Function<Root()>;
+using RootUser = kj::Function<void(capnp::Capability::Client, kj::WaitScope &)>;
 
 class Endpoint
 {
@@ -45,6 +59,9 @@ public:
     // Gives each connection a root of its own. Returns on SIGTERM or, with --fd and --stdio, when
     // the peer leaves. By then every connection is destroyed, so LeakSanitizer can have its say.
     void serve(RootFactory makeRoot) const;
+
+    // Connects as the client, and disconnects when `use` returns.
+    void connect(RootUser use) const;
 
 private:
     bool isSet() const;

@@ -1,52 +1,12 @@
-// The example server: its command line, and the root object that hands out the services.
+// The example server's command line.
 #include "bugs.hpp"
-#include "ledger.hpp"
+#include "init.hpp"
 #include "listen.hpp"
-#include "wallet.hpp"
-
-#include "ipc.capnp.h"
 
 namespace ipc
 {
 namespace
 {
-
-// What the services keep from one connection to the next.
-struct State {
-    explicit State(uint64_t seed) : ids(seed), ledger(ids)
-    {
-    }
-
-    Ids ids;
-    Ledger ledger;
-};
-
-class InitServer final : public Init::Server
-{
-public:
-    explicit InitServer(State &state) : walletSession(startWalletSession(state.ledger))
-    {
-    }
-
-protected:
-    kj::Promise<void> version(VersionContext context) override
-    {
-        auto results = context.getResults();
-        results.setName("ipc-server");
-        results.setMajor(1);
-        results.setMinor(0);
-        return kj::READY_NOW;
-    }
-
-    kj::Promise<void> wallet(WalletContext context) override
-    {
-        context.getResults().setWallet(makeWallet(walletSession));
-        return kj::READY_NOW;
-    }
-
-private:
-    std::shared_ptr<WalletSession> walletSession;
-};
 
 void run(Arguments &arguments)
 {
@@ -54,12 +14,12 @@ void run(Arguments &arguments)
     uint64_t seed = std::random_device()();
     while (!arguments.empty()) {
         if (arguments.take("--list-bugs")) {
-            listBugs();
+            listBugs(InServer);
             return;
         }
         if (arguments.take("--bug")) {
             const std::string name = arguments.takeValue();
-            if (!plant(name))
+            if (!plant(InServer, name))
                 throw UsageError("no bug is called '" + name + "'; see --list-bugs");
         } else if (arguments.take("--seed")) {
             seed = arguments.takeNumber(UINT64_MAX);
@@ -68,7 +28,7 @@ void run(Arguments &arguments)
         }
     }
     State state(seed);
-    endpoint.serve([&]() -> capnp::Capability::Client { return kj::heap<InitServer>(state); });
+    endpoint.serve([&] { return makeRoot(state); });
 }
 
 } // namespace
