@@ -2,10 +2,10 @@
 
 #include "capnp/capnp.h"
 #include "config/config.h"
+#include "config/launch.h"
 #include "config/selection.h"
 #include "model/script.h"
 #include "os/files.h"
-#include "target/process.h"
 
 struct seam_protocol {
     bool (*is_chosen)(const seam_settings *settings);
@@ -118,20 +118,11 @@ bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
 static bool attach(seam_rig *rig, seam_executor *executor, const seam_words *words, seam_error *err)
 {
     const seam_settings *settings = rig->settings;
-    const char **command = seam_arena_alloc(&rig->arena, words->count + 1, sizeof *command);
-    memcpy(command, words->items, words->count * sizeof *command);
-    const seam_process_options options = {
-        .command = command,
-        .client = settings->client,
-        .start_timeout = (int64_t)settings->start_timeout.value,
-        .max_rss = settings->max_rss.value,
-        .interrupted = rig->interrupted,
-    };
     *executor = (seam_executor){
         .schema = rig->schema,
-        .target = seam_process_target(&options, err),
+        .target = seam_launch_target(settings, words, rig->interrupted, err),
         .driver = rig->protocol->new_driver(rig),
-        .start_timeout = options.start_timeout,
+        .start_timeout = (int64_t)settings->start_timeout.value,
         .client = settings->client,
         .setup = rig->setup,
     };
