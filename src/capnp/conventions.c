@@ -89,16 +89,17 @@ static const seam_shape *hide(seam_arena *arena, const seam_method *method, bool
 {
     const seam_shape *whole = content->shape;
     seam_field *shown = seam_arena_alloc(arena, whole->field_count, sizeof *shown);
-    size_t shown_count = 0;
+    size_t shown_count = 0, hidden_count = 0;
     seam_capnp_hidden *hidden = NULL;
     for (size_t i = 0; i < whole->field_count; i++) {
         seam_capnp_hidden candidate = {.field = &whole->fields[i]};
         if (classify(method, is_param, &candidate))
-            SEAM_PUSH(arena, hidden, content->hidden_count, candidate);
+            SEAM_PUSH(arena, hidden, hidden_count, candidate);
         else
             shown[shown_count++] = whole->fields[i];
     }
     content->hidden = hidden;
+    content->hidden_count = hidden_count;
     if (!hidden)
         return whole;
     seam_shape *shape = SEAM_NEW(arena, seam_shape);
@@ -136,13 +137,15 @@ static void apply_to_method(seam_arena *arena, seam_method *method)
 }
 
 void seam_capnp_apply_conventions(seam_arena *arena, seam_schema *schema,
-                                  seam_capnp_schema_layout *layout)
+                                  seam_capnp_schema_layout *layout, bool serving)
 {
     for (size_t i = 0; i < schema->method_count; i++) {
         apply_to_method(arena, schema->methods[i]);
         const seam_capnp_method_layout *own = schema->methods[i]->layout;
         if (seam_capnp_hidden_field(&own->results, SEAM_CAPNP_HIDDEN_THREAD) && own->ordinal == 0)
             layout->make_thread = schema->methods[i];
+        if (serving && own->is_chore)
+            schema->methods[i]->skipped = housekeeping;
     }
     const seam_interface *root = schema->root->interface;
     for (size_t i = 0; i < root->method_count; i++) {
@@ -152,7 +155,7 @@ void seam_capnp_apply_conventions(seam_arena *arena, seam_schema *schema,
         if (has_thread_map(own) &&
             (!layout->exchange || (method->skipped && !layout->exchange->skipped)))
             layout->exchange = method;
-        if (own->destroys && !layout->after_destroy)
+        if (own->destroys && !layout->after_destroy && !serving)
             method->skipped = "later conversations need the root; see --after-destroy";
     }
 }

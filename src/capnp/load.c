@@ -215,7 +215,7 @@ static seam_schema *build_schema(seam_capnp_loader *loader, const seam_capnp_opt
     layout->after_destroy = options->after_destroy;
     schema->layout = layout;
     if (loader->is_multiprocess)
-        seam_capnp_apply_conventions(loader->arena, schema, layout);
+        seam_capnp_apply_conventions(loader->arena, schema, layout, options->serving);
     if (loader->is_multiprocess && !options->damaged_replies)
         seam_capnp_keep_replies_undamaged(loader->arena, schema, options->serving);
     if (!loader->request.message.fault)

@@ -82,7 +82,7 @@ bool seam_capnp_marks_exception(const seam_capnp_object *annotations);
 
 /* Hides fields and marks methods in a schema whose shapes are complete. */
 void seam_capnp_apply_conventions(seam_arena *arena, seam_schema *schema,
-                                  seam_capnp_schema_layout *layout);
+                                  seam_capnp_schema_layout *layout, bool serving);
 
 /* Leaves no way to damage a pointer in the results of the methods that Seam may have to answer. */
 void seam_capnp_keep_replies_undamaged(seam_arena *arena, seam_schema *schema, bool serving);

@@ -150,11 +150,46 @@ TEST(damaged_messages_stop_a_driver_and_never_break_it)
     assert_true(stopped > 2000);
 }
 
+static void act_as_proxy(seam_rng *rng, endpoint *e, endpoint *peer, bool damaging)
+{
+    const size_t choice = seam_rng_below(rng, 100);
+    const seam_value *handle = choice < 6 ? random_handle(rng, e, true) : NULL;
+    if (handle)
+        call(e, handle, choice < 3 ? "Service.wait" : "Service.destroy", "{}");
+    else if (choice == 6)
+        next_conversation(e);
+    else if (choice < 40)
+        carry(peer, e, damaging ? rng : NULL);
+    else
+        act(rng, e, peer, damaging);
+}
+
+TEST(libmultiprocess_drivers_stop_only_for_damage_and_never_break)
+{
+    const seam_schema *schema = load("workshop.capnp", "Service");
+    seam_schema_method(schema, seam_bytes_of("Service.wait"))->waits = true;
+    size_t stopped[2] = {0};
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        seam_rng rng = {seed};
+        const bool damaging = seed % 2;
+        endpoint *sides[] = {open_endpoint(schema, false), open_endpoint(schema, true)};
+        for (int i = 0; i < 600 && !has_stopped(sides[0]) && !has_stopped(sides[1]); i++) {
+            const size_t side = seam_rng_below(&rng, 2);
+            act_as_proxy(&rng, sides[side], sides[!side], damaging && i > (int)(seed % 300));
+        }
+        stopped[damaging] += has_stopped(sides[0]) || has_stopped(sides[1]);
+        close_endpoints(NULL);
+    }
+    assert_int_equal(stopped[false], 0);
+    assert_true(stopped[true] > 500);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_call_ends_and_nothing_is_left_in_any_table),
         cmocka_unit_test(damaged_messages_stop_a_driver_and_never_break_it),
+        cmocka_unit_test(libmultiprocess_drivers_stop_only_for_damage_and_never_break),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

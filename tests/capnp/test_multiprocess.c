@@ -120,6 +120,8 @@ TEST(the_plumbing_is_in_no_shape_and_is_not_offered_to_the_search)
     for (size_t i = 0; i < SEAM_COUNT(skipped); i++)
         assert_non_null(method_of(schema, skipped[i])->skipped);
     assert_null(method_of(schema, "Tool.destroy")->skipped);
+    schema = workshop((seam_capnp_options){.serving = true});
+    assert_non_null(method_of(schema, "Tool.destroy")->skipped);
 }
 
 TEST(a_first_call_needs_no_round_trip)

@@ -41,3 +41,12 @@ interface Guarded {
   construct @0 (threadMap :Proxy.ThreadMap, token :Text) -> (threadMap :Proxy.ThreadMap);
   use @1 (context :Proxy.Context) -> ();
 }
+
+# What service.capnp's is, for the test that acts at random.
+interface Service {
+  construct @0 (threadMap :Proxy.ThreadMap) -> (threadMap :Proxy.ThreadMap);
+  pass @1 (context :Proxy.Context, service :Service) -> (service :Service);
+  wait @2 (context :Proxy.Context) -> ();
+  interrupt @3 () -> ();
+  destroy @4 (context :Proxy.Context) -> ();
+}
