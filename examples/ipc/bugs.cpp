@@ -55,11 +55,11 @@ constexpr Row bugNames[] = {
 
     {Bug::EmptyList, "empty-list", InClient},
     {Bug::NullLabel, "null-label", InClient},
-    {Bug::DestroyThrows, "destroy-throws", InClient},
+    {Bug::InterruptThrows, "interrupt-throws", InClient},
     {Bug::BadEnum, "bad-enum", InClient},
     {Bug::ShortOutpoint, "short-outpoint", InClient},
     {Bug::DroppedLink, "dropped-link", InClient},
-    {Bug::LongRetry, "long-retry", InClient},
+    {Bug::LongBackOff, "long-back-off", InClient},
     {Bug::NarrowSum, "narrow-sum", InClient},
 };
 

@@ -49,11 +49,11 @@ enum class Bug : uint8_t {
 
     EmptyList,
     NullLabel,
-    DestroyThrows,
+    InterruptThrows,
     BadEnum,
     ShortOutpoint,
     DroppedLink,
-    LongRetry,
+    LongBackOff,
     NarrowSum,
 };
 

@@ -38,7 +38,8 @@ public:
     std::weak_ptr<Subscriber> begin(Listener::Client listener)
     {
         if (!destroyed) {
-            subscriber = std::make_shared<Subscriber>();
+            // Not make_shared, whose memory would last as long as any weak pointer.
+            subscriber = std::make_unique<Subscriber>();
             subscriber->listener = std::make_unique<Listener::Client>(kj::mv(listener));
         }
         return subscriber;

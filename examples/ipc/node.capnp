@@ -43,13 +43,12 @@ interface Node {
 
 struct Rejection {
   reason @0 :Text;
-  retryMillis @1 :UInt32;
-  # Zero if trying again cannot help.
 }
 
 struct PoolInfo {
   load @0 :Load;
   weights @1 :List(UInt32);
+  backOffMillis @2 :UInt32;  # how long the client should pause before its next call
 
   enum Load {
     idle @0;

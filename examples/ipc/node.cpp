@@ -171,9 +171,7 @@ protected:
             try {
                 results.setResult(admit(*pool, *tx));
             } catch (const Rejected &rejected) {
-                auto error = results.initError();
-                error.setReason(rejected.what());
-                error.setRetryMillis(rejected.retryMillis);
+                results.initError().setReason(rejected.what());
             }
         });
     }
@@ -204,6 +202,7 @@ protected:
             const auto &weights = pool->weights();
             auto info = results.initResult();
             info.setLoad(weights.empty() ? Load::IDLE : pool->isFull() ? Load::FULL : Load::BUSY);
+            info.setBackOffMillis(pool->isFull() ? 1 : 0);
             info.setWeights(kj::arrayPtr(weights.data(), weights.size()));
         });
     }

@@ -51,7 +51,7 @@ uint64_t Pool::admit(const tx_transaction &tx)
             throw Rejected("an annex is not standard");
     }
     if (isFull())
-        throw Rejected("the pool is full", 1);
+        throw Rejected("the pool is full");
     admitted.push_back(weightOf(tx));
     return idOf(tx);
 }

@@ -8,12 +8,7 @@ namespace ipc
 
 // A well-formed transaction that the pool does not want.
 struct Rejected : std::runtime_error {
-    explicit Rejected(const char *reason, uint32_t retryMillis = 0)
-        : std::runtime_error(reason), retryMillis(retryMillis)
-    {
-    }
-
-    uint32_t retryMillis;
+    using std::runtime_error::runtime_error;
 };
 
 class Pool

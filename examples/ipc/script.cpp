@@ -18,7 +18,7 @@ namespace
 {
 
 constexpr int32_t callbackArgument = 21, callbackResult = 42;
-constexpr uint32_t maxRetryMillis = 1;
+constexpr uint32_t maxBackOffMillis = 1;
 constexpr const char *loadNames[] = {"idle", "busy", "full"};
 constexpr const char *sampleJson = R"({"method":"ping","params":[18446744073709551615,"é",null]})";
 
@@ -134,7 +134,7 @@ public:
         }
         // A lost connection takes the node with it.
         if (planted(Bug::DroppedLink) ? opened : node != nullptr)
-            attempt("close", planted(Bug::DestroyThrows) ? &Script::closeQuietly : &Script::close);
+            attempt("close", &Script::close);
         link->end();
         return complaints;
     }
@@ -283,14 +283,7 @@ private:
         auto request = node->submitRequest();
         request.setTx(asData(sampleTransaction()));
         const auto reply = call(request);
-        if (reply.hasError()) {
-            // Back off before the pull, which submits again.
-            uint32_t millis = reply.getError().getRetryMillis();
-            if (!planted(Bug::LongRetry))
-                millis = std::min(millis, maxRetryMillis);
-            std::this_thread::sleep_for(std::chrono::milliseconds(millis));
-            throw std::runtime_error(reply.getError().getReason().cStr());
-        }
+        expect(!reply.hasError(), reply.getError().getReason().cStr());
         submitted = reply.getResult();
         seam_receipt_u64("Node.submit", "result", submitted);
     }
@@ -307,6 +300,11 @@ private:
     void pool()
     {
         const auto reply = call(node->getPoolRequest());
+        uint32_t millis = reply.getResult().getBackOffMillis();
+        if (!planted(Bug::LongBackOff))
+            millis = std::min(millis, maxBackOffMillis);
+        std::this_thread::sleep_for(std::chrono::milliseconds(millis));
+
         const auto load = static_cast<size_t>(reply.getResult().getLoad());
         if (!planted(Bug::BadEnum))
             expect(load < std::size(loadNames), "unknown load");
@@ -326,7 +324,11 @@ private:
     void wait()
     {
         auto waiting = start(node->waitNextRequest(), makeThread("waiter"));
-        node->interruptWaitRequest().send().wait(scope);
+        const auto interrupt = [this] { node->interruptWaitRequest().send().wait(scope); };
+        if (planted(Bug::InterruptThrows))
+            [&]() noexcept { interrupt(); }(); // as from a destructor
+        else
+            interrupt();
         expect(!waiting.wait(scope).getHasResult(), "a result despite the interrupt");
     }
 
@@ -341,12 +343,6 @@ private:
     void close()
     {
         call(node->destroyRequest());
-    }
-
-    // What a destructor would do.
-    void closeQuietly() noexcept // NOLINT(bugprone-exception-escape): planted
-    {
-        close();
     }
 
     Init::Client init;
