@@ -20,7 +20,7 @@ all:
 demo: configure-tests
 	$(COMPILE) --target seam ipc-server
 	rm -rf $(BUILD)/demo-out
-	$(BUILD)/seam run --capnp examples/ipc/ipc.capnp --root Init --first --out $(BUILD)/demo-out \
+	$(BUILD)/seam run --capnp examples/ipc/ipc.capnp --root Init --exclude Init.makeNode --first --out $(BUILD)/demo-out \
 	    -- $(BUILD)/examples/ipc/ipc-server --bug double-redeem {socket}; test $$? -eq 1
 
 test:

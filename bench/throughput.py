@@ -63,6 +63,7 @@ def run_seam(build: Path, server: Path, seconds: int, scratch: Path) -> tuple[Ru
     """Returns the run and Seam's peak memory in bytes."""
     command = [
         str(build / "seam"), "run", "--capnp", str(SCHEMA), "--root", "Init",
+        "--exclude", "Init.makeNode",
         "--time", f"{seconds}s", "--seed", "1", "--json", "--out", str(scratch / "out"),
         "--", str(server), "{socket}",
     ]  # fmt: skip

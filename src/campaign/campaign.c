@@ -40,7 +40,7 @@ typedef struct {
     seam_arena history_arena;
     seam_conversation *history;
     size_t history_count;
-    int64_t born, start_cost;
+    int64_t born;
     uint64_t full_lives;
 } campaign;
 
@@ -77,13 +77,11 @@ static bool is_over(const campaign *c)
 
 static bool start_life(campaign *c)
 {
-    const int64_t before = seam_clock_now();
     seam_arena_reset(&c->history_arena);
     c->history_count = 0;
     if (!seam_rig_start(c->rig, c->err))
         return false;
     c->born = seam_clock_now();
-    c->start_cost = c->born - before;
     return true;
 }
 
@@ -94,7 +92,7 @@ static bool is_last_of_life(const campaign *c)
         return true;
     return c->history_count + 1 >= CONVERSATIONS_IN_A_LIFE &&
            (c->rig->settings->runs.given ||
-            seam_clock_now() - c->born >= LIFE_TO_START_RATIO * c->start_cost);
+            seam_clock_now() - c->born >= LIFE_TO_START_RATIO * c->rig->start_cost);
 }
 
 /* A leak checker takes its time, so it is asked often only at first. */

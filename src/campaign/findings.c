@@ -67,12 +67,16 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
 void seam_findings_warn(seam_findings *findings, const seam_failure *remark)
 {
     seam_summary *summary = findings->summary;
-    if (summary->warning_count >= MOST_WARNINGS ||
+    if ((remark->lenient ? summary->leniency_count : summary->warning_count) >= MOST_WARNINGS ||
         seam_map_put(&findings->warned, seam_failure_key(remark))->number++ > 0)
         return;
-    const char *warning = seam_arena_printf(&summary->arena, "%s", remark->message);
-    SEAM_PUSH(&summary->arena, summary->warnings, summary->warning_count, warning);
-    seam_terminal_note(findings->terminal, "seam: warning: %s", warning);
+    const char *message = seam_arena_printf(&summary->arena, "%s", remark->message);
+    if (remark->lenient) {
+        SEAM_PUSH(&summary->arena, summary->leniencies, summary->leniency_count, message);
+        return;
+    }
+    SEAM_PUSH(&summary->arena, summary->warnings, summary->warning_count, message);
+    seam_terminal_note(findings->terminal, "seam: warning: %s", message);
 }
 
 static void dismiss(seam_findings *findings, seam_failure failure)
@@ -110,11 +114,12 @@ void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int6
         /* The target did die, and there is a report of it, whether or not it does so again. */
         proof = seen;
         proof.conversation = seam_conversation_tidy(&arena, proof.conversation);
-        proof.flaky = true;
+        proof.flaky = !prover->broken && !*prover->rig->interrupted;
         record(findings, &proof, found_after);
     } else if (!prover->broken && !*prover->rig->interrupted) {
         dismiss(findings, seen.failure);
     }
+    seam_executor_stop(&prover->rig->executor);
     prover->arena = NULL;
     seam_arena_free(&arena);
 }

@@ -3,12 +3,15 @@
 #include "os/clock.h"
 #include "search/shrink.h"
 
-enum { SHORT_TIMEOUT = 60000, CONFIRMATIONS = 3, FLAKY_TRIES = 4 };
+enum { SHORT_TIMEOUT = 60000, SLOW_START = 60000, CONFIRMATIONS = 3, FLAKY_TRIES = 4 };
 
 typedef struct {
     seam_replayer replayer; /* first, so that its callback can find the rest */
     seam_prover *prover;
     seam_proof *proof;
+    /* The target is slow to start, so it is restarted only to be sure that steps can go. */
+    bool warm;
+    size_t best_count;
     bool hasty; /* calls get the short deadline */
 } trial;
 
@@ -38,6 +41,13 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
     proof.failure.message = copy_text(arena, failure->message);
     proof.failure.cause = copy_text(arena, failure->cause);
     proof.failure.call = NULL;
+    const seam_transcript *transcript = &result->play.transcript;
+    proof.valid = true;
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        proof.valid &= (call->incoming && !call->result) ||
+                       seam_judge_sent(transcript->arena, call).validity == SEAM_VALID;
+    }
     return proof;
 }
 
@@ -75,11 +85,13 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
         return false;
     seam_play_options options = seam_rig_replay_options(rig);
     options.then_exit = t->proof->failure.at_exit;
+    options.valid_only = !keep && t->proof->valid;
     options.locate_hangs = !t->hasty;
     options.timeout = t->hasty ? seam_short_timeout(rig) : options.timeout;
     seam_arena scratch = {0};
     seam_result result;
-    seam_executor_stop(&rig->executor);
+    if (!t->warm)
+        seam_executor_stop(&rig->executor);
     const bool played = seam_rig_play(rig, &scratch, conversation, options, &result, prover->err);
     prover->broken = !played && !*rig->interrupted;
     const seam_failure *failure =
@@ -89,7 +101,6 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
         *t->proof = seam_proof_of(prover, conversation, &result, failure);
         t->proof->flaky = flaky;
     }
-    seam_executor_stop(&rig->executor);
     seam_arena_free(&scratch);
     if (prover->tick)
         prover->tick(prover->context);
@@ -137,47 +148,70 @@ bool seam_prove(seam_prover *prover, seam_proof *proof, const seam_conversation 
     return false;
 }
 
+static bool candidate_fails(trial *t, const seam_conversation *candidate)
+{
+    const bool was_running = t->warm && t->prover->rig->executor.running;
+    if (!fails(t, candidate, true, false))
+        return false;
+    /* What the dropped steps did may still be there from earlier replays. */
+    trial afresh = *t;
+    afresh.warm = false;
+    if (was_running && candidate->count < t->best_count && !fails(&afresh, candidate, true, false))
+        return false;
+    t->best_count = candidate->count;
+    return true;
+}
+
 static seam_replay_verdict replay(seam_replayer *replayer, const seam_conversation *candidate)
 {
-    const trial *t = (trial *)replayer;
+    trial *t = (trial *)replayer;
     for (int i = 0; i < (t->proof->flaky ? FLAKY_TRIES : 1); i++) {
         if (is_spent(t->prover))
             return SEAM_REPLAY_SPENT;
-        if (fails(t, candidate, true, false))
+        if (candidate_fails(t, candidate))
             return SEAM_REPLAY_FAILS;
     }
     return SEAM_REPLAY_PASSES;
 }
 
 /* What is reported has been seen to fail just as `seam replay` will play it. */
-static bool holds_up(trial *t, const seam_conversation *conversation)
+static bool holds_up(seam_prover *prover, seam_proof *proof, const seam_conversation *conversation)
 {
-    t->hasty = false;
-    for (int i = 0; i < (is_hang(t->proof) ? 1 : CONFIRMATIONS); i++) {
-        if (fails(t, conversation, true, true))
+    const trial t = {.prover = prover, .proof = proof};
+    for (int i = 0; i < (is_hang(proof) ? 1 : CONFIRMATIONS); i++) {
+        if (fails(&t, conversation, true, true)) {
+            proof->flaky |= i > 0;
             return true;
-        t->proof->flaky |= !is_hang(t->proof) && !is_halted(t->prover);
+        }
     }
     return false;
 }
 
 bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
 {
-    const seam_schema *schema = prover->rig->schema;
-    trial t = {{replay, proof->failure.gradual}, prover, proof, is_hang(proof)};
+    const seam_rig *rig = prover->rig;
     const seam_conversation whole = proof->conversation =
         seam_conversation_tidy(prover->arena, proof->conversation);
-    seam_conversation small = seam_shrink(prover->arena, schema, &whole, &t.replayer);
-    if (holds_up(&t, &small))
+    trial t = {
+        .replayer = {replay, proof->failure.gradual},
+        .prover = prover,
+        .proof = proof,
+        .warm = rig->start_cost > SLOW_START && !proof->failure.needs_own_proof,
+        .best_count = whole.count,
+        .hasty = is_hang(proof),
+    };
+    seam_conversation small = seam_shrink(prover->arena, rig->schema, &whole, &t.replayer);
+    if (holds_up(prover, proof, &small))
         return true;
-    if (*prover->rig->interrupted && !is_hang(proof))
-        proof->conversation = small;
-    if (!is_hang(proof))
-        return true;
-    /* The short deadline took slowness for a hang. */
-    if (!holds_up(&t, &whole))
-        return false;
-    small = seam_shrink(prover->arena, schema, &whole, &t.replayer);
-    proof->conversation = small;
-    return true;
+    if (is_halted(prover))
+        return !is_hang(proof);
+    /* A shortcut misled it: slowness was taken for a hang, or leftover state for a cause. */
+    const bool steady = holds_up(prover, proof, &whole);
+    if (steady && (t.hasty || t.warm)) {
+        t.hasty = t.warm = false;
+        small = seam_shrink(prover->arena, rig->schema, &whole, &t.replayer);
+        holds_up(prover, proof, &small);
+    }
+    proof->flaky |= !steady;
+    return steady || !is_hang(proof);
 }

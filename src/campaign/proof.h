@@ -10,6 +10,7 @@ typedef struct {
     seam_failure failure; /* without its call */
     seam_bytes log, report;
     bool flaky;
+    bool valid; /* Seam sent nothing malformed, and shrinking keeps it so */
 } seam_proof;
 
 typedef struct {

@@ -52,6 +52,7 @@ static void fill_slot(seam_capnp_loader *loader, seam_field *field, seam_capnp_f
     const seam_capnp_object initial = seam_capnp_child_struct(source, FIELD_DEFAULT);
     /* What is optional has no default: left out, it is absent. */
     const bool has_default = seam_capnp_get(source, FIELD_HAS_DEFAULT, 1) && !where->is_optional;
+    field->optional = where->is_optional;
     where->offset = seam_capnp_get32(source, FIELD_OFFSET);
     if (layout->form > SEAM_CAPNP_FORM_GROUP) {
         field->initial = where->is_optional ? NULL : seam_value_null();

@@ -15,6 +15,7 @@ static const struct {
     {"hang", seam_check_hang},
     {"memory", seam_check_memory},
     {"protocol", seam_check_protocol},
+    {"internal-error", seam_check_internal_error},
     {"result-schema", seam_check_result_schema},
     {"accepted-invalid", seam_check_accepted_invalid},
     {"receipt", seam_check_receipt},
@@ -24,6 +25,14 @@ static const struct {
 };
 
 enum { SWITCHED_OFF = 1, SWITCHED_ON = 2 };
+
+static bool is_on(const seam_checker *checker, size_t check, const seam_call *call)
+{
+    const uint64_t own =
+        call ? seam_map_number(&checker->switches, call->method->index * SEAM_COUNT(checks) + check)
+             : 0;
+    return own ? own == SWITCHED_ON : !(checker->off >> check & 1);
+}
 
 uint64_t seam_failure_key(const seam_failure *failure)
 {
@@ -53,13 +62,13 @@ seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call 
     return &failures->items[failures->count - 1];
 }
 
-void seam_inspection_remark(seam_inspection *inspection, const char *cause, const char *message)
+void seam_inspection_remark(seam_inspection *inspection, seam_failure remark)
 {
     seam_failures *failures = &inspection->failures;
-    if (failures->remark_count < MOST_FAILURES)
-        SEAM_PUSH(inspection->arena, failures->remarks, failures->remark_count,
-                  (seam_failure){
-                      .check = checks[inspection->check].name, .cause = cause, .message = message});
+    remark.check = checks[inspection->check].name;
+    if (failures->remark_count < MOST_FAILURES &&
+        is_on(inspection->checker, inspection->check, remark.call))
+        SEAM_PUSH(inspection->arena, failures->remarks, failures->remark_count, remark);
 }
 
 const char *seam_inspection_brief(seam_inspection *inspection, const seam_value *value)
@@ -98,15 +107,7 @@ bool seam_inspection_provoked(seam_inspection *inspection, const seam_event *bef
     return seam_inspection_sent_raw(inspection, before);
 }
 
-static bool is_on(const seam_checker *checker, size_t check, const seam_call *call)
-{
-    const uint64_t own =
-        call ? seam_map_number(&checker->switches, call->method->index * SEAM_COUNT(checks) + check)
-             : 0;
-    return own ? own == SWITCHED_ON : !(checker->off >> check & 1);
-}
-
-bool seam_check(const seam_checker *checker, seam_evidence evidence, seam_failures *failures,
+bool seam_check(seam_checker *checker, seam_evidence evidence, seam_failures *failures,
                 seam_error *err)
 {
     const seam_transcript *transcript = &evidence.play->transcript;
@@ -162,4 +163,5 @@ void seam_checker_free(seam_checker *checker)
 {
     seam_map_free(&checker->switches);
     seam_map_free(&checker->ignored);
+    seam_map_free(&checker->clean_errors);
 }

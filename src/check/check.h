@@ -14,6 +14,8 @@ typedef struct {
     bool at_exit;          /* it shows only when the target is asked to exit */
     /* It can come of what piled up over many conversations, and then is no fault. */
     bool needs_own_proof;
+    bool lenient; /* for a remark: it is about lenient acceptance, and belongs in one note with its
+                     like */
     bool gradual; /* it is a matter of degree */
 } seam_failure;
 
@@ -29,6 +31,9 @@ typedef struct {
 /* What the user has said about checking. A zeroed one runs every check that needs no say. */
 typedef struct {
     seam_contracts *contracts; /* may be NULL */
+    bool strict;               /* lenient acceptance is a failure too */
+    bool schema_unenforced;    /* the schema only guides; contracts judge what is accepted */
+    seam_map clean_errors;     /* hashes of error texts that are known to show no fault */
     uint32_t off;              /* a bit for each check */
     seam_map switches;         /* by method and check: 1 for off, 2 for on */
     /* By method index: parts of results that --deterministic and --against pass over. A hop into
@@ -54,7 +59,7 @@ typedef struct {
 } seam_evidence;
 
 /* The failures live in the play's arena. False for a mistake in a contract. */
-bool seam_check(const seam_checker *checker, seam_evidence evidence, seam_failures *failures,
+bool seam_check(seam_checker *checker, seam_evidence evidence, seam_failures *failures,
                 seam_error *err);
 
 /* Names a cause, in 64 bits. */

@@ -5,7 +5,7 @@
 #include "check/check.h"
 
 typedef struct {
-    const seam_checker *checker;
+    seam_checker *checker;
     const seam_play *play;
     const seam_transcript *transcript;
     seam_arena *arena;
@@ -22,7 +22,7 @@ typedef struct {
 seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call *call,
                                    const char *cause, const char *format, ...) SEAM_PRINTF(4, 5);
 
-void seam_inspection_remark(seam_inspection *inspection, const char *cause, const char *message);
+void seam_inspection_remark(seam_inspection *inspection, seam_failure remark);
 
 /* These return text in the inspection's arena. */
 const char *seam_inspection_brief(seam_inspection *inspection, const seam_value *value);
@@ -44,6 +44,9 @@ void seam_check_protocol(seam_inspection *inspection);
 void seam_check_result_schema(seam_inspection *inspection);
 
 void seam_check_accepted_invalid(seam_inspection *inspection);
+
+/* faults.c */
+void seam_check_internal_error(seam_inspection *inspection);
 
 /* receipt.c */
 void seam_check_receipt(seam_inspection *inspection);

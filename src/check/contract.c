@@ -99,7 +99,7 @@ static void show_calls(seam_inspection *inspection)
         if (*lost || (call->incoming && cut_short))
             continue;
         const seam_verdict sent = call->incoming && !call->result
-                                      ? (seam_verdict){SEAM_VALID, NULL, NULL}
+                                      ? (seam_verdict){0}
                                       : seam_judge_sent(inspection->arena, call);
         show_call(inspection, call, sent);
         *lost |= !call->incoming && call->outcome == SEAM_OUTCOME_OK && sent.validity != SEAM_VALID;

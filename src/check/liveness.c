@@ -61,8 +61,14 @@ void seam_check_crash(seam_inspection *inspection)
     /* A server with one connection exits when that closes, and it may close it on a rude peer. */
     if (ending->kind == SEAM_ENDING_EXIT && ending->status == 0 &&
         seam_inspection_provoked(inspection, ended))
-        return;
-    fail_for_ending(inspection, ended);
+        seam_inspection_remark(
+            inspection, (seam_failure){.cause = "exit",
+                                       .message = seam_arena_printf(
+                                           inspection->arena,
+                                           "on malformed input, the target exited with status 0 %s",
+                                           lead_up_to(inspection, ended).when)});
+    else
+        fail_for_ending(inspection, ended);
 }
 
 void seam_check_memory(seam_inspection *inspection)
@@ -101,8 +107,9 @@ static void inspect_closing(seam_inspection *inspection, const seam_event *close
     /* A target may hang up on a rude peer, or once it has answered, as after a logout. */
     if (seam_inspection_provoked(inspection, closed))
         seam_inspection_remark(
-            inspection, seam_inspection_gist(inspection, closed->text),
-            seam_arena_printf(inspection->arena, "on malformed input, %s", message));
+            inspection, (seam_failure){.cause = seam_inspection_gist(inspection, closed->text),
+                                       .message = seam_arena_printf(
+                                           inspection->arena, "on malformed input, %s", message)});
     else if (before.unanswered)
         seam_inspection_fail(inspection, before.call, "closed", "%s", message);
 }
@@ -117,8 +124,9 @@ void seam_check_protocol(seam_inspection *inspection)
                                  "%s", event->text.data)
                 ->call = event->call;
         else if (event->kind == SEAM_EVENT_REMARK)
-            seam_inspection_remark(inspection, seam_inspection_gist(inspection, event->text),
-                                   event->text.data);
+            seam_inspection_remark(
+                inspection, (seam_failure){.cause = seam_inspection_gist(inspection, event->text),
+                                           .message = event->text.data});
         else if (event->kind == SEAM_EVENT_CLOSED && !inspection->client &&
                  !seam_transcript_find(transcript, SEAM_EVENT_ENDED))
             inspect_closing(inspection, event);

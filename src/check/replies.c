@@ -3,34 +3,79 @@
 
 #include "model/judge.h"
 
+static const char *subject_of(seam_verdict verdict, const char *whole)
+{
+    return *verdict.path ? verdict.path : whole;
+}
+
+static void judge_received(seam_inspection *inspection, const seam_call *call)
+{
+    const seam_shape *shape = call->incoming ? call->method->params : call->method->results;
+    const seam_value *value = call->incoming ? call->args : call->result;
+    if (!value || (!shape->referee && !shape->has_payloads))
+        return;
+    const seam_verdict verdict = seam_judge(inspection->arena, shape, value);
+    if (verdict.validity < SEAM_LENIENT)
+        return;
+    const char *message =
+        seam_arena_printf(inspection->arena, "the %s of %s the schema: %s: %s",
+                          call->incoming ? "arguments" : "result",
+                          seam_arena_printf(inspection->arena, "%s %s", call->method->name,
+                                            call->incoming ? "break" : "breaks"),
+                          subject_of(verdict, "the whole"), verdict.why);
+    if (verdict.advisory && !inspection->checker->strict)
+        seam_inspection_remark(inspection,
+                               (seam_failure){.call = call, .cause = message, .message = message});
+    else
+        seam_inspection_fail(inspection, call, verdict.path, "%s", message);
+}
+
 void seam_check_result_schema(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
     for (size_t i = 0; i < transcript->event_count; i++) {
         const seam_event *event = &transcript->events[i];
-        /* A target may pass on a pointer of Seam's without ever reading it. */
-        if (event->kind != SEAM_EVENT_MISFIT || seam_inspection_provoked(inspection, event))
-            continue;
-        seam_inspection_fail(inspection, event->call, seam_inspection_gist(inspection, event->text),
-                             "the %s of %s do not fit the schema: %s",
-                             event->call->incoming ? "arguments" : "results",
-                             event->call->method->name, event->text.data);
+        const seam_call *call = event->call;
+        const bool is_reply = event->kind == SEAM_EVENT_REPLY;
+        /* What the target has taken in, it may hand back: that is one fault and not two. */
+        if (call && event->kind == (call->incoming ? SEAM_EVENT_REPLY : SEAM_EVENT_CALL) &&
+            call->outcome != SEAM_OUTCOME_ERROR &&
+            seam_judge_sent(inspection->arena, call).validity != SEAM_VALID)
+            return;
+        if (event->kind == SEAM_EVENT_MISFIT)
+            seam_inspection_fail(inspection, call, seam_inspection_gist(inspection, event->text),
+                                 "the %s of %s do not fit the schema: %s",
+                                 call->incoming ? "arguments" : "results", call->method->name,
+                                 event->text.data);
+        else if (call && (call->incoming ? event->kind == SEAM_EVENT_CALL : is_reply))
+            judge_received(inspection, call);
     }
 }
 
 void seam_check_accepted_invalid(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
-    for (size_t i = 0; i < transcript->call_count; i++) {
+    for (size_t i = 0; i < transcript->call_count && !inspection->checker->schema_unenforced; i++) {
         const seam_call *call = transcript->calls[i];
         /* Some methods refuse inside a successful reply, and say so in a receipt. */
         if (call->incoming || call->outcome != SEAM_OUTCOME_OK || call->refused)
             continue;
         const seam_verdict verdict = seam_judge_sent(inspection->arena, call);
-        if (verdict.validity == SEAM_INVALID)
+        const char *name = call->method->name, *subject = subject_of(verdict, "the request");
+        if (verdict.validity == SEAM_INVALID ||
+            (verdict.validity == SEAM_LENIENT && inspection->checker->strict))
             seam_inspection_fail(inspection, call, verdict.path,
-                                 "%s succeeded, though %s is invalid: %s", call->method->name,
-                                 *verdict.path ? verdict.path : "the request", verdict.why);
+                                 "%s succeeded, though %s is invalid: %s", name, subject,
+                                 verdict.why);
+        else if (verdict.validity == SEAM_LENIENT)
+            seam_inspection_remark(
+                inspection,
+                (seam_failure){.call = call,
+                               .lenient = true,
+                               .cause =
+                                   seam_arena_printf(inspection->arena, "%s %s", name, verdict.why),
+                               .message = seam_arena_printf(inspection->arena, "%s: %s: %s", name,
+                                                            subject, verdict.why)});
     }
     seam_check_decoded_invalid(inspection);
 }

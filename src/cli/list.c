@@ -3,12 +3,13 @@
 #include "report/json.h"
 #include "json/write.h"
 
-static bool is_served(const seam_catalog *catalog, const seam_method *method)
+/* Whether some result has this method. If not, only Seam can serve it. */
+static bool is_offered(const seam_catalog *catalog, const seam_method *method)
 {
     for (size_t i = 0; i < catalog->schema->method_count; i++) {
-        const seam_outputs *params = &catalog->facts[i].params;
-        for (size_t k = 0; k < params->count; k++)
-            if (seam_interface_has(params->items[k].shape->interface, method))
+        const seam_outputs *results = &catalog->facts[i].results;
+        for (size_t k = 0; k < results->count; k++)
+            if (seam_interface_has(results->items[k].shape->interface, method))
                 return true;
     }
     return false;
@@ -18,7 +19,7 @@ static const char *why_skipped(seam_catalog *catalog, const seam_method *method)
 {
     if (method->skipped || catalog->facts[method->index].callable)
         return method->skipped;
-    if (is_served(catalog, method))
+    if (!is_offered(catalog, method))
         return "a callback: Seam answers it";
     return seam_arena_printf(&catalog->arena, "nothing that Seam calls returns a %s",
                              method->owner->name);
@@ -46,6 +47,8 @@ static void show(seam_terminal *terminal, const seam_method *method, const char 
         seam_terminal_result(terminal, "skip  %s: %s", method->name, skipped);
     else
         seam_terminal_result(terminal, "call  %s%s", method->name, seam_buffer_text(&line));
+    if (method->caveat && !skipped)
+        seam_terminal_result(terminal, "      not fully judged: %s", method->caveat);
     seam_buffer_free(&line);
 }
 
@@ -75,6 +78,7 @@ int seam_command_list(seam_invocation *invocation, seam_error *err)
         seam_json_object row = seam_json_object_new(arena);
         seam_json_put_text(&row, "name", method->name);
         seam_json_put_text(&row, "skipped", skipped);
+        seam_json_put_text(&row, "caveat", method->caveat);
         SEAM_PUSH(arena, rows, count, row.record);
         if (!invocation->settings.json)
             show(&invocation->terminal, method, skipped);

@@ -1,6 +1,7 @@
 #include "cli/invocation.h"
 
 #include "config/config.h"
+#include "config/launch.h"
 #include "target/flags.h"
 
 #include <errno.h>
@@ -49,6 +50,15 @@ static void catch_signals(void)
     sigaction(SIGHUP, &action, NULL);
 }
 
+static void warn_if_unconfined(seam_invocation *invocation)
+{
+    if (invocation->settings.command.count == 0)
+        return;
+    const seam_sandbox_gaps gaps = seam_launch_gaps(&invocation->settings);
+    if (*gaps.note)
+        seam_terminal_note(&invocation->terminal, "seam: warning: %s", gaps.note);
+}
+
 static int carry_out(seam_invocation *invocation, char *const *argv, seam_error *err)
 {
     const char *name = argv[1];
@@ -75,6 +85,7 @@ static int carry_out(seam_invocation *invocation, char *const *argv, seam_error 
     if (invocation->settings.json)
         invocation->terminal = seam_terminal_open(stderr, stderr);
     catch_signals();
+    warn_if_unconfined(invocation);
     if (invocation->command->options &&
         !seam_rig_load(&invocation->rig, &invocation->settings, &interrupted, err))
         return SEAM_EXIT_TROUBLE;

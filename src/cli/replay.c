@@ -40,7 +40,7 @@ static void narrate(seam_invocation *invocation, const char *path,
         seam_terminal_result(&invocation->terminal, "%s:", path);
     for (size_t i = 0; i < transcript->event_count; i++, line.size = 0) {
         const seam_event *event = &transcript->events[i];
-        if (event->kind == SEAM_EVENT_SKIP && event->step != last_skipped)
+        if (event->kind == SEAM_EVENT_SKIP && event->step && event->step != last_skipped)
             seam_terminal_result(&invocation->terminal, "%s:%" PRIu32 ": skipped: %s", path,
                                  event->step->line, event->text.data);
         else if (event->kind != SEAM_EVENT_SKIP && invocation->settings.trace)

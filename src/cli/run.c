@@ -26,7 +26,7 @@ static uint64_t choose_seed(const seam_settings *settings)
 }
 
 /* A run that exercised nothing has shown nothing, and must not pass for a clean one. */
-static int status_of(const seam_summary *summary, seam_error *err)
+static int status_of(const seam_summary *summary, bool cut_short, seam_error *err)
 {
     if (summary->finding_count > 0)
         return SEAM_EXIT_FINDINGS;
@@ -40,9 +40,12 @@ static int status_of(const seam_summary *summary, seam_error *err)
     }
     if (seam_summary_succeeded(summary) > 0)
         return SEAM_EXIT_CLEAN;
-    seam_error_set(err,
-                   "no call ever succeeded, so nothing was tested. Is this the target's schema "
-                   "and root? 'seam replay --trace' on the corpus shows its answers");
+    if (cut_short)
+        seam_error_set(err, "stopped before any call had succeeded");
+    else
+        seam_error_set(err,
+                       "no call ever succeeded, so nothing was tested. Is this the target's schema "
+                       "and root? 'seam replay --trace' on the corpus shows its answers");
     return SEAM_EXIT_TROUBLE;
 }
 
@@ -61,7 +64,9 @@ int seam_command_run(seam_invocation *invocation, seam_error *err)
         seam_terminal_conclusion(&invocation->terminal, &summary);
         seam_invocation_print_summary(invocation, &summary);
     }
-    const int status = finished ? status_of(&summary, err) : SEAM_EXIT_TROUBLE;
+    const int status =
+        finished ? status_of(&summary, *rig->interrupted || summary.conversations == 0, err)
+                 : SEAM_EXIT_TROUBLE;
     seam_arena_free(&summary.arena);
     return status;
 }

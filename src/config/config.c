@@ -25,6 +25,7 @@ static const key keys_with_schema[] = {
     {"waits", seam_read_waits},
     {"must_succeed", seam_read_must_succeed},
     {"checks", seam_read_checks},
+    {"schema_enforced", seam_read_schema_enforced},
     {"ignore", seam_read_ignore},
     {"contracts", seam_read_contracts},
     {"raw_contracts", seam_read_raw_contracts},

@@ -28,6 +28,7 @@ static seam_shape *copy_shape(const edit *e, const seam_shape *shape)
     seam_shape *copy = SEAM_NEW(e->config->arena, seam_shape);
     *copy = *shape;
     copy->has_pins |= e->pins;
+    copy->has_payloads |= e->format != NULL;
     return copy;
 }
 

@@ -142,7 +142,7 @@ static void fill_absent(lua_State *L, const seam_shape *shape, const seam_value 
 {
     for (size_t i = 0; i < shape->field_count; i++) {
         const seam_field *field = &shape->fields[i];
-        if (field->off_schema || (field->in_union && union_taken) ||
+        if (field->off_schema || field->optional || (field->in_union && union_taken) ||
             !(field->initial || has_defaults(shape)) || seam_value_field(record, field->name))
             continue;
         union_taken |= field->in_union;

@@ -89,3 +89,8 @@ void seam_read_checks(seam_config *config)
     seam_key_each_entry(config, switch_checks, &(bool){false});
     seam_key_each_entry(config, switch_checks, &(bool){true});
 }
+
+void seam_read_schema_enforced(seam_config *config)
+{
+    config->checker->schema_unenforced = !seam_key_bool(config);
+}

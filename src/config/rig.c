@@ -97,7 +97,8 @@ static void ignore_ids(seam_rig *rig)
 bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
                    const volatile sig_atomic_t *interrupted, seam_error *err)
 {
-    *rig = (seam_rig){.settings = settings, .interrupted = interrupted};
+    *rig = (seam_rig){
+        .settings = settings, .interrupted = interrupted, .checker = {.strict = settings->strict}};
     for (size_t i = 0; i < SEAM_COUNT(protocols); i++)
         if (protocols[i].is_chosen(settings))
             rig->protocol = &protocols[i];

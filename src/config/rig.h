@@ -23,6 +23,7 @@ typedef struct {
     /* For --deterministic and --against: a second process that goes through all that the first
      * does. */
     seam_executor twin;
+    int64_t start_cost;   /* of the quickest start so far, in microseconds */
     uint64_t starts_seen; /* of `executor`, as of the last play */
     /* The contracts' state has proved to be about more than one conversation, so the target is
      * restarted whenever it is left with any. */

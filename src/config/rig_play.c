@@ -2,6 +2,7 @@
 #include "config/rig.h"
 
 #include "config/config.h"
+#include "os/clock.h"
 
 enum { LOG_SHOWN = 2000 };
 
@@ -37,7 +38,13 @@ static bool start(seam_rig *rig, seam_executor *executor, seam_error *err)
 
 bool seam_rig_start(seam_rig *rig, seam_error *err)
 {
-    return start(rig, &rig->executor, err);
+    if (rig->executor.running)
+        return true;
+    const int64_t before = seam_clock_now();
+    const bool started = start(rig, &rig->executor, err);
+    const int64_t cost = seam_clock_now() - before;
+    rig->start_cost = rig->start_cost ? SEAM_MIN(rig->start_cost, cost) : cost;
+    return started;
 }
 
 static bool play_twin(seam_rig *rig, seam_arena *arena, const seam_conversation *conversation,

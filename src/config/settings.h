@@ -25,6 +25,7 @@ typedef struct {
     seam_words include, exclude;
     seam_words dictionaries;
     bool valid_only;
+    bool strict;
     bool client;
     const char *config;
     seam_words payloads; /* each "Interface.method.field=FORMAT" */
@@ -39,6 +40,9 @@ typedef struct {
     const char *out;
     seam_optional timeout, start_timeout, max_rss;
     bool trace, json;
+
+    seam_words allow_write;
+    bool allow_net, no_sandbox;
 
     uint64_t given;           /* a bit for each row of `seam_options` that has been set */
     struct seam_config *file; /* what seam.lua says besides (config/config.h) */

@@ -198,11 +198,14 @@ static void await_all(seam_player *player)
         await_result(player, transcript->calls[i]);
 }
 
-static bool has_pending_calls(const seam_player *player)
+/* A call that was cancelled may still be running. */
+static bool has_unfinished_calls(const seam_player *player)
 {
     const seam_transcript *transcript = player->transcript;
     for (size_t i = player->first_pending; i < transcript->call_count; i++)
-        if (transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING)
+        if (transcript->calls[i]->outcome == SEAM_OUTCOME_PENDING ||
+            (transcript->calls[i]->outcome == SEAM_OUTCOME_CANCELLED &&
+             transcript->calls[i]->method->waits))
             return true;
     return false;
 }
@@ -239,7 +242,7 @@ static void finish(seam_player *player)
     if (player->hosts || player->unheard)
         seam_player_settle(player);
     /* A call that waits may hold up the only connection for good, so that one is not used again. */
-    const bool waiting = player->excused && has_pending_calls(player);
+    const bool waiting = player->excused && has_unfinished_calls(player);
     if (executor->connected && (!reconnects || waiting))
         wind_up(player);
     if (reconnects || waiting || player->sent_raw)

@@ -65,7 +65,7 @@ const seam_value *seam_player_look_up(seam_expander *expander, const seam_refere
     if (!value || value->kind == SEAM_VALUE_NULL)
         return no_value(player, reference, value ? "is null" : "is not in the reply");
     if (!holds_all(player->executor->driver, value))
-        return no_value(player, reference, "has been released");
+        return no_value(player, reference, "has been released or destroyed");
     return value;
 }
 

@@ -50,7 +50,7 @@ static void succeed(seam_player *player, seam_call *request, const seam_value *w
         seam_player_skip(player, request->step, player->expander.failure);
     if (!request->result ||
         (player->options.valid_only &&
-         seam_judge_sent(player->transcript->arena, request).validity != SEAM_VALID))
+         seam_judge(player->transcript->arena, shape, request->result).validity != SEAM_VALID))
         request->result = seam_expand(&player->expander, shape,
                                       seam_shape_plain(player->transcript->arena, shape));
     if (!request->result) {

@@ -69,6 +69,8 @@ static void explain(seam_executor *executor, const seam_transcript *transcript,
         log.size--;
     if (log.size > 0)
         seam_buffer_printf(&text, "\nits stderr:\n%.*s", (int)log.size, log.data);
+    if (ending.advice && status != SEAM_LINK_INTERRUPTED)
+        seam_buffer_printf(&text, "\n%s", ending.advice);
     seam_error_set(err, "%s", seam_buffer_text(&text));
     seam_buffer_free(&text);
 }

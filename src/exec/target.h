@@ -31,9 +31,10 @@ typedef struct {
     /* The same for one fault in every run and different for another fault: no addresses, process
      * ids or argument values. */
     const char *cause;
-    bool located;      /* `cause` names a place in the code, not just a signal or a status */
-    seam_bytes log;    /* the end of its stderr, with stack frames symbolized */
-    seam_bytes report; /* the part of `log` that shows the fault, for the terminal */
+    bool located;       /* `cause` names a place in the code, not just a signal or a status */
+    seam_bytes log;     /* the end of its stderr, with stack frames symbolized */
+    seam_bytes report;  /* the part of `log` that shows the fault, for the terminal */
+    const char *advice; /* if the run was a start that failed, what may help; or NULL */
 } seam_ending;
 
 enum { SEAM_OPERAND_SIZE = 64 };

@@ -5,11 +5,11 @@
 
 enum { DEEPEST_ABSENCE = 3 };
 
-static const seam_verdict valid = {SEAM_VALID, "", ""};
+static const seam_verdict valid = {.path = "", .why = ""};
 
 static seam_verdict unknown(const char *why)
 {
-    return (seam_verdict){SEAM_UNKNOWN, "", why};
+    return (seam_verdict){.validity = SEAM_UNKNOWN, .path = "", .why = why};
 }
 
 static seam_verdict inside(seam_arena *arena, const seam_value *container, size_t position,
@@ -28,7 +28,7 @@ static seam_verdict judge_string(seam_arena *arena, const seam_shape *shape,
     if (shape->format) {
         const seam_decoded decoded = shape->format->decode(shape->format, arena, value->bytes);
         if (decoded.validity != SEAM_VALID)
-            return (seam_verdict){decoded.validity, "", decoded.why};
+            return (seam_verdict){.validity = decoded.validity, .path = "", .why = decoded.why};
     }
     if (shape->kind == SEAM_SHAPE_TEXT && !seam_utf8_valid(value->bytes))
         return unknown("the text is not UTF-8");
@@ -117,10 +117,17 @@ seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_v
 
 seam_verdict seam_judge_sent(seam_arena *arena, const seam_call *call)
 {
+    const seam_value *sent = call->incoming ? call->result : call->args;
     if (call->method->off_schema)
         return unknown("the schema has no such method");
-    if (!call->incoming)
-        return seam_judge(arena, call->method->params, call->args);
-    return call->result ? seam_judge(arena, call->method->results, call->result)
-                        : unknown("it was refused");
+    if (!sent)
+        return unknown("it was refused");
+    if (call->verdict && call->verdict->why)
+        return *call->verdict;
+    seam_verdict verdict =
+        seam_judge(arena, call->incoming ? call->method->results : call->method->params, sent);
+    verdict = verdict.validity == SEAM_VALID ? valid : verdict;
+    if (call->verdict)
+        *call->verdict = verdict;
+    return verdict;
 }

@@ -58,13 +58,17 @@ void seam_print_quoted(seam_buffer *out, seam_bytes text)
     seam_buffer_add_char(out, '"');
 }
 
+static bool is_bare(seam_bytes name)
+{
+    bool bare = name.size > 0 && !isdigit((uint8_t)name.data[0]);
+    for (size_t i = 0; bare && i < name.size; i++)
+        bare = seam_is_name_char(name.data[i]) && (uint8_t)name.data[i] < 0x80;
+    return bare;
+}
+
 void seam_print_name(seam_buffer *out, seam_bytes name)
 {
-    const size_t first = name.size > 1 && name.data[0] == '@' ? 1 : 0;
-    bool bare = name.size > 0 && !isdigit((uint8_t)name.data[first]);
-    for (size_t i = first; bare && i < name.size; i++)
-        bare = seam_is_name_char(name.data[i]) && (uint8_t)name.data[i] < 0x80;
-    if (bare)
+    if (is_bare(seam_bytes_slice(name, seam_bytes_starts_with(name, "@"), name.size)))
         seam_buffer_add(out, name);
     else
         seam_print_quoted(out, name);
@@ -114,7 +118,7 @@ static void print_string(seam_buffer *out, const seam_value *value, size_t limit
 {
     const seam_bytes shown = {value->bytes.data, SEAM_MIN(value->bytes.size, limit)};
     if (value->kind == SEAM_VALUE_NUMBER ||
-        (value->kind == SEAM_VALUE_SYMBOL && !seam_is_value_keyword(shown))) {
+        (value->kind == SEAM_VALUE_SYMBOL && is_bare(shown) && !seam_is_value_keyword(shown))) {
         seam_buffer_add(out, shown);
     } else if (value->kind == SEAM_VALUE_BYTES) {
         seam_buffer_add_text(out, "hex\"");

@@ -68,10 +68,35 @@ static const seam_value *check_link(void *context, const seam_value *link)
     return link;
 }
 
+static bool is_scalar(const seam_shape *shape)
+{
+    return shape->kind != SEAM_SHAPE_LIST && shape->kind != SEAM_SHAPE_RECORD &&
+           shape->kind != SEAM_SHAPE_HANDLE;
+}
+
+/* A reference that could never be sent would have its step skipped, and pass for a success. */
+static bool check_references(reader *r, const seam_shape *shape, const seam_value *value,
+                             seam_bytes name)
+{
+    if (value->kind == SEAM_VALUE_REFERENCE) {
+        const seam_shape *source = shape_of(r, value->reference);
+        return source && (shape->wire || is_scalar(source) || source->kind == shape->kind ||
+                          SEAM_FAIL(r->scanner.err, "%s: a reference to %s does not fit %s",
+                                    shown_name(r, name), source->name, shape->name));
+    }
+    const seam_shape *matched = seam_value_refers(value) ? seam_shape_match(shape, value) : NULL;
+    for (size_t i = 0; matched && i < value->count; i++)
+        if (!check_references(r, seam_shape_of_item(matched, value, i), value->items[i],
+                              value->names ? value->names[i] : name))
+            return false;
+    return true;
+}
+
 static bool check_fit(reader *r, const seam_method *method, const seam_shape *shape,
                       const seam_value *value)
 {
-    if (seam_shape_fits(shape, value, r->scanner.err))
+    if (seam_shape_fits(shape, value, r->scanner.err) &&
+        check_references(r, shape, value, seam_bytes_of("the result")))
         return true;
     seam_error_prefix(r->scanner.err, "%s: ", method->name);
     return false;

@@ -8,6 +8,9 @@
 /* Deeper than this, a plain value leaves out whatever it may. Schemas can recurse for ever. */
 enum { PLAIN_DEPTH = 3, DEEPEST_PLAIN_VALUE = 32 };
 
+/* A message names no more of a path than this, so that there is room for the cause. */
+enum { LONGEST_PLACE = 1000 };
+
 const seam_field *seam_shape_field(const seam_shape *record, seam_bytes name)
 {
     for (size_t i = 0; i < record->field_count; i++)
@@ -173,6 +176,8 @@ bool seam_shape_fits(const seam_shape *shape, const seam_value *value, seam_erro
     for (size_t i = 0; seam_value_has_items(value) && i < value->count; i++) {
         if (seam_shape_fits(seam_shape_of_item(matched, value, i), value->items[i], err))
             continue;
+        if (strlen(err->message) > LONGEST_PLACE)
+            return false;
         if (value->names)
             seam_error_prefix(err, "%.*s: ", (int)SEAM_MIN(value->names[i].size, 80U),
                               value->names[i].data);
@@ -233,7 +238,7 @@ static const seam_value *plain_sequence(seam_arena *arena, const seam_shape *sha
 
 static const seam_value *plain(seam_arena *arena, const seam_shape *shape, unsigned depth)
 {
-    if (shape->example_count > 0)
+    if (shape->example_count > 0 && !shape->has_pins && !shape->has_payloads)
         return shape->examples[0];
     if (depth > DEEPEST_PLAIN_VALUE)
         return seam_value_null();

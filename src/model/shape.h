@@ -35,6 +35,8 @@ typedef struct {
     seam_validity validity;
     const char *path; /* unless valid: the field at fault, such as "order.lines[].count" */
     const char *why;  /* and what is wrong with it */
+    bool
+        advisory; /* it is lenient only for a rule that schemas state as advice, such as `format` */
 } seam_verdict;
 
 /* For a schema that says more than a shape can. */
@@ -51,6 +53,7 @@ typedef struct {
     const seam_value *initial; /* what the reader sees when it is left out, if the schema says */
     const seam_value *pinned;  /* the only value that the search may send here, or NULL */
     bool required;
+    bool optional; /* left out, it is absent, even where other fields would read as zero */
     bool in_union; /* a record holds at most one of the fields so marked */
     /* Not in the schema: a way to bend the encoding, named with an '@'. A typed peer sets none. */
     bool off_schema;

@@ -11,6 +11,7 @@ seam_call *seam_transcript_begin(seam_transcript *transcript, seam_call call)
 {
     seam_call *kept = SEAM_NEW(transcript->arena, seam_call);
     *kept = call;
+    kept->verdict = SEAM_NEW(transcript->arena, seam_verdict);
     SEAM_PUSH(transcript->arena, transcript->calls, transcript->call_count, kept);
     seam_transcript_add(transcript,
                         (seam_event){.kind = SEAM_EVENT_CALL, .step = call.step, .call = kept});

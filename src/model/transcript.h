@@ -29,7 +29,8 @@ typedef struct {
     /* From the target's receipts: it decoded some of what Seam sent, or refused it. */
     bool received, refused;
     seam_bytes refusal_kind, refusal;
-    uint64_t wire_id; /* the driver's own */
+    seam_verdict *verdict; /* where seam_judge_sent keeps its answer; `why` is NULL until then */
+    uint64_t wire_id;      /* the driver's own */
 } seam_call;
 
 typedef enum {

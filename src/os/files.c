@@ -100,9 +100,10 @@ bool seam_folder_list(seam_arena *arena, const char *path, seam_paths *files, se
     bool ok = true;
     for (int i = 0; i < count; i++) {
         const char *child = seam_arena_printf(arena, "%s%s%s", path, separator, entries[i]->d_name);
+        struct stat info;
         if (!seam_path_is_folder(child))
             SEAM_PUSH(arena, files->items, files->count, child);
-        else if (ok)
+        else if (ok && lstat(child, &info) == 0 && S_ISDIR(info.st_mode))
             ok = seam_folder_list(arena, child, files, err);
         free(entries[i]);
     }

@@ -25,7 +25,8 @@ bool seam_path_is_folder(const char *path);
 /* Makes the folder and any missing parents. */
 bool seam_folder_make(const char *path, seam_error *err);
 
-/* Appends the files in and below `path`, sorted, leaving out names that start with a dot. */
+/* Appends the files in and below `path`, sorted, leaving out names that start with a dot
+ * and links to folders. */
 bool seam_folder_list(seam_arena *arena, const char *path, seam_paths *files, seam_error *err);
 
 /* Removes what it can of a folder and its contents, without following links. */

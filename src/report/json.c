@@ -46,6 +46,7 @@ static void put_finding(seam_json_object *object, const seam_finding *finding)
     seam_json_put_count(object, "steps", finding->steps);
     put_seconds(object, "found_after", finding->found_after);
     seam_json_put(object, "flaky", seam_value_bool(finding->flaky));
+    seam_json_put_text(object, "conversation", finding->conversation);
     seam_json_put_text(object, "replay", finding->replay);
 }
 
@@ -89,12 +90,12 @@ static const seam_value *findings_of(seam_arena *arena, const seam_summary *summ
     return seam_value_list(arena, items, summary->finding_count);
 }
 
-static const seam_value *warnings_of(seam_arena *arena, const seam_summary *summary)
+static const seam_value *texts_of(seam_arena *arena, const char *const *texts, size_t count)
 {
-    const seam_value **items = seam_arena_alloc(arena, summary->warning_count, sizeof *items);
-    for (size_t i = 0; i < summary->warning_count; i++)
-        items[i] = visible_text(arena, summary->warnings[i]);
-    return seam_value_list(arena, items, summary->warning_count);
+    const seam_value **items = seam_arena_alloc(arena, count, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = visible_text(arena, texts[i]);
+    return seam_value_list(arena, items, count);
 }
 
 void seam_report_summary_json(seam_buffer *out, const seam_summary *summary)
@@ -110,7 +111,9 @@ void seam_report_summary_json(seam_buffer *out, const seam_summary *summary)
     seam_json_put_count(&object, "corpus", summary->corpus_size);
     seam_json_put(&object, "methods", methods_of(&arena, summary));
     seam_json_put(&object, "findings", findings_of(&arena, summary));
-    seam_json_put(&object, "warnings", warnings_of(&arena, summary));
+    seam_json_put(&object, "warnings", texts_of(&arena, summary->warnings, summary->warning_count));
+    seam_json_put(&object, "lenient",
+                  texts_of(&arena, summary->leniencies, summary->leniency_count));
     seam_json_write_pretty(out, object.record);
     seam_arena_free(&arena);
 }

@@ -38,6 +38,8 @@ typedef struct {
     size_t finding_count;
     const char **warnings;
     size_t warning_count;
+    const char **leniencies; /* what the schema forbids and the target takes all the same */
+    size_t leniency_count;
 } seam_summary;
 
 void seam_summary_init(seam_summary *summary, const seam_schema *schema);

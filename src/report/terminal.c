@@ -7,7 +7,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { MOST_LINES_SHOWN = 40, LONGEST_LINE_SHOWN = 400, MOST_NAMES_SHOWN = 20 };
+enum {
+    MOST_LINES_SHOWN = 40,
+    LONGEST_LINE_SHOWN = 400,
+    MOST_NAMES_SHOWN = 20,
+    MOST_LENIENCIES_SHOWN = 6
+};
 
 const char *seam_plural(uint64_t count)
 {
@@ -126,6 +131,13 @@ void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding)
 
 void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summary)
 {
+    if (summary->leniency_count > 0)
+        seam_terminal_note(terminal, "seam: note: the target is lenient with some input that its "
+                                     "schema forbids (--strict makes these findings):");
+    for (size_t i = 0; i < SEAM_MIN(summary->leniency_count, (size_t)MOST_LENIENCIES_SHOWN); i++)
+        seam_terminal_note(terminal, "    %s", summary->leniencies[i]);
+    if (summary->leniency_count > MOST_LENIENCIES_SHOWN)
+        seam_terminal_note(terminal, "    and more in summary.json");
     seam_buffer never = {0};
     size_t named = 0;
     for (size_t i = 0; i < summary->method_count; i++) {

@@ -33,6 +33,7 @@ static const seam_bytes odd_texts[] = {
     SEAM_LITERAL("\"'"),
     SEAM_LITERAL("{[(*"),
     SEAM_LITERAL("a=b,c:d;"),
+    SEAM_LITERAL("constructor"),
     SEAM_LITERAL("../seam-none"),
     SEAM_LITERAL("/seam-none/a/"),
     SEAM_LITERAL("a@example.invalid"),
@@ -193,8 +194,11 @@ static void offer_integers(gatherer *g, const seam_shape *shape)
     const seam_int extremes[] = {0, 1, -1, shape->min, shape->max, shape->min - 1, shape->max + 1};
     for (size_t i = 0; i < SEAM_COUNT(extremes); i++)
         offer_integer(g, extremes[i]);
+    offer(g, real_value(g->draft->arena, "0.5"));
     if (g->brief)
         return;
+    offer(g, real_value(g->draft->arena, "1.0"));
+    offer(g, seam_value_text(g->draft->arena, seam_bytes_of("1")));
     offer_integer(g, shape->min + 1);
     offer_integer(g, shape->max - 1);
     for (size_t i = 0; i < SEAM_COUNT(round_numbers); i++)
@@ -323,6 +327,8 @@ static void offer_for(gatherer *g, const seam_shape *shape)
     seam_arena *arena = g->draft->arena;
     for (size_t i = 0; i < shape->example_count; i++)
         offer(g, shape->examples[i]);
+    for (size_t i = 0; i < shape->offenders.count && !g->draft->manners.valid_only; i++)
+        offer(g, shape->offenders.items[i]);
     switch (shape->kind) {
     case SEAM_SHAPE_BOOL:
         offer(g, seam_value_bool(false));
@@ -373,6 +379,15 @@ seam_values seam_extremes(seam_draft *draft, const seam_shape *shape, const seam
     gatherer g = {.draft = draft, .slot = shape, .method = method, .name = name, .brief = true};
     offer_for(&g, shape);
     offer_each_option(&g, shape);
+    /* Where a schema is enforced at run time, the wrong kind is as basic a case as a limit. */
+    if (shape->referee && !draft->manners.valid_only) {
+        offer(&g, seam_value_null());
+        offer(&g, shape->kind == SEAM_SHAPE_LIST ? seam_value_empty_record()
+                                                 : seam_value_list(draft->arena, NULL, 0));
+        offer(&g, shape->kind == SEAM_SHAPE_TEXT
+                      ? seam_value_integer(draft->arena, 1)
+                      : seam_value_text(draft->arena, seam_bytes_of("a")));
+    }
     return g.found;
 }
 

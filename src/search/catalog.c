@@ -125,6 +125,13 @@ const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam
 
 seam_need seam_need_of(const seam_shape *shape, const seam_method *method, seam_bytes name)
 {
+    /* Of a choice, such as "text or null", the first option that an id could be. */
+    for (size_t i = 0; i < shape->option_count; i++) {
+        const seam_shape *option = shape->options[i];
+        if (option->kind == SEAM_SHAPE_TEXT ||
+            (option->kind == SEAM_SHAPE_INTEGER && shape != shape->wire))
+            shape = option;
+    }
     return (seam_need){.shape = shape,
                        .words = seam_name_words(name),
                        .context = seam_name_words(seam_bytes_of(method->short_name)),
@@ -140,11 +147,11 @@ static bool is_string(const seam_shape *shape)
 static unsigned type_affinity(const seam_shape *have, const seam_shape *want)
 {
     if (want->kind == SEAM_SHAPE_RECORD)
-        return have->kind == want->kind && have->fields == want->fields ? 2 : 0;
+        return have->kind == want->kind && have->fields && have->fields == want->fields ? 2 : 0;
     if (have->kind == want->kind)
-        return have->bits == want->bits ? 2 : 1;
+        return have->bits == want->bits || !have->bits ? 2 : 1;
     if (have->kind == SEAM_SHAPE_INTEGER)
-        return want->kind == SEAM_SHAPE_REAL;
+        return want->kind == SEAM_SHAPE_REAL || (want->kind == SEAM_SHAPE_TEXT && !have->bits);
     return is_string(have) && is_string(want);
 }
 

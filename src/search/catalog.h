@@ -45,6 +45,7 @@ typedef struct {
     size_t callable_count;
     const seam_method **requested; /* those that the target has been seen to call */
     size_t requested_count;
+    size_t discoveries;
 } seam_catalog;
 
 /* With valid-only manners, off-schema methods are not callable. Of a client, only the objects that
@@ -54,6 +55,9 @@ void seam_catalog_free(seam_catalog *catalog);
 
 /* Notes what the target asked for. */
 void seam_catalog_learn(seam_catalog *catalog, const seam_transcript *transcript);
+
+/* Adds the outputs that these results have and their shapes did not tell of. Not cheap. */
+void seam_catalog_discover(seam_catalog *catalog, const seam_transcript *transcript);
 
 /* NULL for a step that yields nothing. */
 const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam_step *step);

@@ -65,15 +65,18 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
                             const seam_transcript *transcript, bool novel)
 {
     seam_arena *arena = &corpus->arena;
+    const seam_conversation tidy = seam_conversation_tidy(transcript->arena, *conversation);
+    if (seam_map_put(&corpus->hashes, seam_conversation_hash(&tidy))->number++ > 0)
+        return NULL;
     seam_entry *entry = SEAM_NEW(arena, seam_entry);
-    entry->conversation =
-        seam_conversation_clone(arena, seam_conversation_tidy(transcript->arena, *conversation));
+    entry->conversation = seam_conversation_clone(arena, tidy);
     entry->novel = novel;
     bool *refused = seam_arena_alloc(arena, conversation->count + 1, sizeof *refused);
     for (size_t i = 0; i < conversation->count; i++)
         refused[entry->conversation.steps[i].label] = seam_step_is_call(&conversation->steps[i]);
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
+        entry->called_back |= call->incoming;
         entry->cost += 1 + (call->args ? call->args->weight / BYTES_IN_A_CALL : 0);
         if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !call->step ||
             !seam_step_is_call(call->step))
@@ -114,5 +117,6 @@ seam_entry *seam_corpus_pick(seam_corpus *corpus, seam_rng *rng)
 void seam_corpus_free(seam_corpus *corpus)
 {
     seam_map_free(&corpus->recipes);
+    seam_map_free(&corpus->hashes);
     seam_arena_free(&corpus->arena);
 }

@@ -9,6 +9,7 @@ typedef struct {
     seam_conversation conversation;
     const bool *refused; /* by label: that call did not succeed */
     bool novel;          /* it reached new code or a new kind of reply, not just a new hit count */
+    bool called_back;    /* the target made a call in it */
     uint32_t cost;       /* of playing it, in calls or the like */
     uint32_t picks, finds;
 } seam_entry;
@@ -32,10 +33,12 @@ typedef struct {
     seam_arena arena;
     seam_entry **entries;
     size_t count;
+    seam_map hashes;  /* of the entries */
     seam_map recipes; /* by method index */
 } seam_corpus;
 
-/* Keeps a copy of the conversation. `transcript` is from playing it. */
+/* Keeps a copy of the conversation. `transcript` is from playing it. NULL if it is there already.
+ */
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
                             const seam_transcript *transcript, bool novel);
 

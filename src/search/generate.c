@@ -240,9 +240,16 @@ static const seam_value *generate(place at, const seam_shape *shape)
         (kind == SEAM_SHAPE_INTEGER || kind == SEAM_SHAPE_TEXT || kind == SEAM_SHAPE_BYTES ||
          kind == SEAM_SHAPE_RECORD))
         value = generate_link(at, shape);
-    if (!value && shape->example_count > 0 &&
-        (kind == SEAM_SHAPE_ENUM || !seam_draft_chance(draft, 40)))
+    /* The plainest example of a record or list is an empty one, which is not typical. */
+    const bool is_container = kind == SEAM_SHAPE_RECORD || kind == SEAM_SHAPE_LIST;
+    if (!value && shape->example_count > 0 && !shape->has_pins && !shape->has_payloads &&
+        !shape->format && (draft->rng || !is_container) &&
+        (kind == SEAM_SHAPE_ENUM ||
+         !seam_draft_chance(draft,
+                            shape->narrow && !seam_value_has_items(shape->examples[0]) ? 8 : 50)))
         value = shape->examples[seam_draft_below(draft, shape->example_count)];
+    if (!value && shape->offenders.count > 0 && may_stray(at, 10))
+        value = shape->offenders.items[seam_draft_below(draft, shape->offenders.count)];
     if (!value)
         value = generate_kind(at, shape);
     return seam_draft_allows(draft, shape, value) ? value : seam_shape_plain(draft->arena, shape);

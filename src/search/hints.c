@@ -388,14 +388,16 @@ static seam_step with_magic(const study *s, seam_step step)
 }
 
 /* Whether the trace has a comparison that this step's method has not been studied against. */
-static bool has_news(seam_hinter *hinter, const seam_trace *trace, const seam_sites *sites)
+static bool has_news(const study *s, const seam_trace *trace)
 {
-    const uint64_t method = seam_hash_mix(sites->items[0].method->index, sites->count);
+    const uint64_t method =
+        seam_hash_mix(s->sites.items[0].method->index, s->sites.count * 2 + s->is_last);
     bool news = false;
     for (size_t i = 0; i < trace->count; i++) {
         const seam_comparison *comparison = &trace->items[i];
-        news |= seam_map_put(&hinter->tried, seam_hash_mix(method, seam_trace_origin(comparison)))
-                    ->number++ == 0;
+        news |=
+            seam_map_put(&s->hinter->tried, seam_hash_mix(method, seam_trace_origin(comparison)))
+                ->number++ == 0;
     }
     return news;
 }
@@ -432,7 +434,7 @@ void seam_hints_study(seam_hinter *hinter, const seam_draft *draft)
     for (s.place = conversation->count; s.place-- > 0 && probes_left > 0;) {
         s.sites = seam_sites_of(draft->arena, &conversation->steps[s.place], 2);
         s.is_last = s.place + 1 == conversation->count || s.sites.step.kind == SEAM_STEP_RULE;
-        if (s.sites.count == 0 || !has_news(hinter, &base, &s.sites))
+        if (s.sites.count == 0 || !has_news(&s, &base))
             continue;
         if (!s.again.items && !hinter->play(hinter, conversation, draft->arena, &s.again))
             break;

@@ -246,12 +246,25 @@ static bool reconnect(seam_draft *draft)
     return true;
 }
 
+static bool insert_raw(seam_draft *draft)
+{
+    const seam_values frames = draft->catalog->schema->raw_frames;
+    if (frames.count == 0 || draft->manners.valid_only || seam_draft_chance(draft, 75) ||
+        !go_to_gap(draft, 0))
+        return false;
+    return seam_draft_insert(
+        draft, (seam_step){.kind = SEAM_STEP_RAW,
+                           .times = 1,
+                           .value = frames.items[seam_draft_below(draft, frames.count)]});
+}
+
 static const struct mutator {
     unsigned weight, client_weight;
     bool (*apply)(seam_draft *draft); /* false: did not apply; the caller undoes what it did */
 } mutators[] = {
     {36, 50, change_argument},
-    {30, 0, insert_call},
+    {29, 0, insert_call},
+    {1, 0, insert_raw},
     {5, 0, copy_call},
     {1, 0, repeat_call},
     {3, 4, drop_step},

@@ -99,6 +99,12 @@ static seam_rule rule_for_any(seam_draft *draft)
     return (seam_rule){.method = method->off_schema || method->skipped ? NULL : method};
 }
 
+/* In some protocols the target calls back without having been handed an object. */
+static bool may_be_called_back(const seam_draft *draft)
+{
+    return draft->catalog->requested_count > 0 && draft->parent && draft->parent->called_back;
+}
+
 static uint32_t choose_nth(seam_draft *draft, const seam_method *method)
 {
     const uint32_t most = SEAM_MAX(draft->catalog->facts[method->index].requests, 1U);
@@ -108,7 +114,9 @@ static uint32_t choose_nth(seam_draft *draft, const seam_method *method)
 
 bool seam_mutate_add_rule(seam_draft *draft)
 {
-    seam_rule rule = draft->manners.client ? rule_for_any(draft) : rule_for_hosted(draft);
+    seam_rule rule = draft->manners.client ? (seam_rule){0} : rule_for_hosted(draft);
+    if (!rule.method && (draft->manners.client || may_be_called_back(draft)))
+        rule = rule_for_any(draft);
     if (!rule.method || draft->conversation.count >= SEAM_LONGEST_DRAFT)
         return false;
     rule.nth = choose_nth(draft, rule.method);

@@ -54,7 +54,9 @@ struct seam_search {
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
-    sweep_state *sweeps[2]; /* by pass and method index */
+    sweep_state *sweeps[2];    /* by pass and method index */
+    size_t *discoveries_swept; /* by method index: how many there were at its last sweep */
+    bool raw_swept;
     seam_map extremes_done;
     bool *callback_swept;
     callback_job *callbacks;
@@ -136,7 +138,11 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
     seam_novelty_accept(&search->novelty, news);
     const seam_entry *entry =
         seam_corpus_add(&search->corpus, conversation, &play->transcript, news.novel);
+    if (!entry)
+        return;
     queue_callbacks(search, entry, &play->transcript);
+    if (news.novel)
+        seam_catalog_discover(&search->catalog, &play->transcript);
     if (!is_saved)
         search->runner->keep(search->runner, &entry->conversation);
     if (!news.novel || conversation->count == 0 || entry->cost > DEAREST_STUDIED)
@@ -245,10 +251,14 @@ static void play_baseline(seam_search *search, const seam_method *method)
         return;
     take_variant(&search->sweeper, &draft.conversation, NULL);
     seam_step plain = draft.conversation.steps[draft.position];
-    plain.args = seam_shape_plain(draft.arena, method->params);
-    draft.conversation =
-        seam_conversation_replace(draft.arena, draft.conversation, draft.position, plain);
-    take_variant(&search->sweeper, &draft.conversation, NULL);
+    for (size_t i = 0; i < SEAM_MAX(method->params->example_count, 1U); i++) {
+        plain.args =
+            i > 0 ? method->params->examples[i] : seam_shape_plain(draft.arena, method->params);
+        draft.conversation =
+            seam_conversation_replace(draft.arena, draft.conversation, draft.position, plain);
+        if (i == 0 || !method->params->has_pins)
+            take_variant(&search->sweeper, &draft.conversation, NULL);
+    }
 }
 
 /* Varying a call that is refused shows little, so it is swept again once one is accepted. */
@@ -258,6 +268,7 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
     seam_draft draft = new_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
     search->sweeps[pass][method->index] =
         recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
+    search->discoveries_swept[method->index] = search->catalog.discoveries;
     if (recipes->count > 0) {
         draft.position = recipes->items[0].place;
         draft.conversation.count = draft.position + 1;
@@ -276,7 +287,11 @@ static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pa
         const sweep_state state = search->sweeps[pass][method->index];
         if (state != SWEPT && seam_corpus_recipes(&search->corpus, method)->count > 0)
             return method;
-        if (state == UNSWEPT && !unproven)
+        /* An id that has come to light since may be what it lacked. */
+        const bool has_hope =
+            state == SWEPT_REFUSED && pass == SEAM_SWEEP_QUICK &&
+            search->catalog.discoveries > 2 * search->discoveries_swept[method->index];
+        if ((state == UNSWEPT || has_hope) && !unproven)
             unproven = method;
     }
     return unproven;
@@ -303,7 +318,11 @@ static bool do_quick_sweep(seam_search *search)
 
 static bool do_thorough_sweep(seam_search *search)
 {
-    return do_sweep(search, SEAM_SWEEP_THOROUGH);
+    if (search->raw_swept || search->options.manners.client)
+        return do_sweep(search, SEAM_SWEEP_THOROUGH);
+    const seam_draft draft = new_draft(search, NULL, NULL);
+    seam_sweep_raw(&draft, &search->sweeper);
+    return search->raw_swept = true;
 }
 
 /* By turns the oldest and the newest: the newest is the frontier, and the oldest must not starve.
@@ -458,6 +477,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     const size_t method_count = options.schema->method_count;
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
+    search->discoveries_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
     search->callback_swept = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     seam_catalog_init(&search->catalog, options.schema, options.manners);
     return search;

@@ -475,3 +475,18 @@ void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *metho
     const seam_draft again = followed_by(base, last);
     emit(&s, &again, "again");
 }
+
+void seam_sweep_raw(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    const seam_catalog *catalog = draft->catalog;
+    const seam_values frames = catalog->schema->raw_frames;
+    sweep s = {.sweeper = sweeper};
+    for (size_t i = 0; i < frames.count && !draft->manners.valid_only; i++) {
+        seam_draft variant = followed_by(
+            *draft, (seam_step){.kind = SEAM_STEP_RAW, .times = 1, .value = frames.items[i]});
+        if (catalog->callable_count > 0)
+            seam_draft_add_call(&variant, catalog->callable[0]);
+        s.costly_in_group = 0;
+        emit(&s, &variant, "raw-%zu", i + 1);
+    }
+}

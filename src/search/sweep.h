@@ -34,6 +34,9 @@ void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *swe
 void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pass pass,
                          seam_sweeper *sweeper);
 
+/* Each of the schema's raw frames, and then a call, to show that the target still serves. */
+void seam_sweep_raw(const seam_draft *draft, seam_sweeper *sweeper);
+
 /* Sets each field of the conversation to its extremes, keeping the steps after it, since a value
  * often does its harm in a later call. `done` remembers which fields have met which last method. */
 void seam_sweep_extremes(const seam_draft *draft, seam_map *done, seam_sweeper *sweeper);

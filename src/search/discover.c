@@ -1,0 +1,123 @@
+/* Outputs that no schema states: the parts of results that have no shape to speak of, and ids that
+ * stand in the middle of a text. */
+#include "search/catalog.h"
+
+#include "model/expand.h"
+#include "model/names.h"
+
+#include <ctype.h>
+
+enum {
+    DEEPEST = 6,
+    MOST_OUTPUTS = 96,
+    MOST_TOKENS = 8,
+    LONGEST_MINED = 4096,
+    NAME_BEFORE = 24,
+    SHORTEST_RANDOM = 6
+};
+
+static const seam_shape any_text = {.kind = SEAM_SHAPE_TEXT, .name = "text", .max = SEAM_UNLIMITED};
+static const seam_shape any_integer = {
+    .kind = SEAM_SHAPE_INTEGER, .name = "integer", .min = INT64_MIN, .max = UINT64_MAX};
+
+typedef struct {
+    seam_catalog *catalog;
+    seam_outputs *outputs;
+    seam_hop hops[DEEPEST + 1];
+} explorer;
+
+static void add(explorer *e, seam_output output)
+{
+    const seam_reference path = {.hops = e->hops, .hop_count = output.hop_count};
+    for (const seam_output *known = e->outputs->items;
+         known < e->outputs->items + e->outputs->count; known++)
+        if (seam_reference_equal(
+                &path, &(seam_reference){.hops = known->hops, .hop_count = known->hop_count}))
+            return;
+    if (e->outputs->count >= MOST_OUTPUTS || !seam_shape_follow_path(output.method->results, &path))
+        return;
+    seam_arena *arena = &e->catalog->arena;
+    output.hops = seam_value_clone(arena, seam_value_reference(arena, path))->reference->hops;
+    SEAM_PUSH(arena, e->outputs->items, e->outputs->count, output);
+    e->catalog->discoveries++;
+}
+
+static bool is_made_of(seam_bytes word, int (*is_of_class)(int))
+{
+    for (size_t i = 0; i < word.size; i++)
+        if (!is_of_class((uint8_t)word.data[i]))
+            return false;
+    return true;
+}
+
+/* Letters and digits mixed, at some length. */
+static bool looks_random(seam_bytes word)
+{
+    bool letter = false, digit = false;
+    for (size_t i = 0; i < word.size; i++) {
+        letter |= isalpha((uint8_t)word.data[i]) != 0;
+        digit |= isdigit((uint8_t)word.data[i]) != 0;
+    }
+    return letter && digit && word.size >= SHORTEST_RANDOM;
+}
+
+/* A token is named by the words just before it and in it: "Opened cart cart_7f3a". */
+static void mine(explorer *e, seam_output text_output, seam_bytes text)
+{
+    seam_bytes rest = seam_bytes_slice(text, 0, SEAM_MIN(text.size, (size_t)LONGEST_MINED));
+    for (int32_t index = 0; index < MOST_TOKENS; index++) {
+        const char *gap = rest.data;
+        const seam_bytes token = seam_text_take_token(&rest);
+        if (token.size == 0 || token.size == text.size)
+            return;
+        const char *from = token.data - SEAM_MIN(token.data - gap, NAME_BEFORE);
+        const seam_bytes before = {from, (size_t)(token.data - from)};
+        seam_output output = text_output;
+        e->hops[output.hop_count++] = (seam_hop){.kind = SEAM_HOP_TOKEN, .index = index};
+        output.words = seam_name_words(before) & UINT32_MAX;
+        output.id_like =
+            looks_random(token) || seam_name_is_id_like(before) || isalpha((uint8_t)token.data[0]);
+        output.shape = is_made_of(token, isdigit) ? &any_integer : &any_text;
+        add(e, output);
+    }
+}
+
+static void explore(explorer *e, seam_output output, const seam_value *value)
+{
+    if (value->kind == SEAM_VALUE_INTEGER || value->kind == SEAM_VALUE_TEXT) {
+        output.shape = value->kind == SEAM_VALUE_TEXT ? &any_text : &any_integer;
+        if (value->kind == SEAM_VALUE_TEXT && is_made_of(value->bytes, isgraph))
+            output.id_like |= looks_random(value->bytes);
+        add(e, output);
+    }
+    if (value->kind == SEAM_VALUE_TEXT &&
+        (!is_made_of(value->bytes, isgraph) || memchr(value->bytes.data, '"', value->bytes.size)))
+        mine(e, output, value->bytes);
+    if (!seam_value_has_items(value) || output.hop_count + 1 >= DEEPEST)
+        return;
+    for (size_t i = 0; i < SEAM_MIN(value->count, value->names ? (size_t)MOST_OUTPUTS : 1U); i++) {
+        seam_output part = output;
+        e->hops[part.hop_count++] =
+            value->names ? (seam_hop){.name = value->names[i]} : (seam_hop){.kind = SEAM_HOP_ITEM};
+        if (value->names) {
+            part.context = seam_words_join(output.context, output.hop_count > 1 ? output.words : 0);
+            part.words = seam_name_words(value->names[i]);
+            part.id_like = seam_name_is_id_like(value->names[i]);
+        }
+        explore(e, part, value->items[i]);
+    }
+}
+
+void seam_catalog_discover(seam_catalog *catalog, const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (call->incoming || !call->result)
+            continue;
+        explorer e = {.catalog = catalog, .outputs = &catalog->facts[call->method->index].results};
+        explore(&e,
+                (seam_output){.method = call->method,
+                              .context = seam_name_words(seam_bytes_of(call->method->name))},
+                call->result);
+    }
+}
