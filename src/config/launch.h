@@ -4,6 +4,7 @@
 
 #include "config/settings.h"
 #include "exec/target.h"
+#include "target/sandbox.h"
 
 #include <signal.h>
 
@@ -11,5 +12,8 @@
  * not been started, and is the caller's to destroy. NULL on failure. */
 seam_target *seam_launch_target(const seam_settings *settings, const seam_words *command,
                                 const volatile sig_atomic_t *interrupted, seam_error *err);
+
+/* The confinement that the settings ask for and this kernel refuses. Starts no target. */
+seam_sandbox_gaps seam_launch_gaps(const seam_settings *settings);
 
 #endif

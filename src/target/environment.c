@@ -65,7 +65,8 @@ static bool is_among(const char *setting, const char *const *settings, size_t co
     return false;
 }
 
-const char *const *seam_environment_build(seam_arena *arena, const char *const *settings)
+const char *const *seam_environment_build(seam_arena *arena, const char *const *settings,
+                                          const char *const *defaults)
 {
     const char **all = NULL;
     size_t count = 0;
@@ -77,6 +78,9 @@ const char *const *seam_environment_build(seam_arena *arena, const char *const *
     for (char **inherited = environ; *inherited; inherited++)
         if (!is_among(*inherited, all, ours))
             SEAM_PUSH(arena, all, count, *inherited);
+    for (; *defaults; defaults++)
+        if (!is_among(*defaults, all, count))
+            SEAM_PUSH(arena, all, count, *defaults);
     SEAM_PUSH(arena, all, count, NULL);
     return all;
 }

@@ -4,54 +4,38 @@
 #include "target/proc.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Seam sends requests, a launch with its descriptors attached. The keeper answers a launch with one
- * int, the process id, and sends one more, the status, when that run is over. */
+/* Seam sends requests, a launch with its descriptors attached. The keeper first tells whether it
+ * is ready, as an errno value. It answers a launch with the process id, and tells the status when
+ * that run is over. */
 typedef struct {
     enum { KILL, LAUNCH } verb;
     seam_launch launch;
 } request;
 
-typedef union {
-    struct cmsghdr header;
-    char room[CMSG_SPACE(SEAM_SLOT_COUNT * sizeof(int))];
-} attachment;
+typedef struct {
+    const seam_command *command;
+    const seam_network *network;
+} charge;
 
-/* In the keeper. With every number up to this one taken, what it receives suits seam_spawn. */
-enum { CHANNEL = SEAM_LINK_FD };
-
-static void answer(int value)
-{
-    send(CHANNEL, &value, sizeof value, MSG_NOSIGNAL);
-}
+enum { CHANNEL = SEAM_HELPER_CHANNEL };
+_Static_assert(CHANNEL >= (int)SEAM_LINK_FD, "what the keeper receives must suit seam_spawn");
 
 /* False when Seam has gone. */
 static bool receive_request(request *into)
 {
-    attachment attached = {.room = {0}};
-    struct iovec body = {into, sizeof *into};
-    struct msghdr message = {.msg_iov = &body,
-                             .msg_iovlen = 1,
-                             .msg_control = &attached,
-                             .msg_controllen = sizeof attached};
-    if (recvmsg(CHANNEL, &message, MSG_CMSG_CLOEXEC) != sizeof *into)
-        return false;
-    const unsigned char *next = CMSG_DATA(&attached.header);
-    for (size_t slot = 0; into->verb == LAUNCH && slot < SEAM_SLOT_COUNT; slot++) {
-        if (into->launch.fds[slot] < 0)
-            continue;
-        memcpy(&into->launch.fds[slot], next, sizeof(int));
-        next += sizeof(int);
-    }
-    return true;
+    int fds[SEAM_HELPER_MOST_FDS];
+    const int count = seam_helper_receive(CHANNEL, into, sizeof *into, fds);
+    for (int slot = 0, next = 0; next < count && slot < SEAM_SLOT_COUNT; slot++)
+        if (into->launch.fds[slot] >= 0)
+            into->launch.fds[slot] = fds[next++];
+    return count >= 0;
 }
 
 /* Returns the status of `first`, which has not been reaped yet, so its group id is still ours. */
@@ -112,103 +96,65 @@ static void serve(const seam_command *command)
         const pid_t first = seam_spawn(command, &next.launch);
         for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
             seam_fd_close(&next.launch.fds[slot]);
-        answer(first);
+        seam_helper_tell(CHANNEL, first);
         if (first > 0) {
             await_end(first, deaths);
-            answer(end_run(first));
+            seam_helper_tell(CHANNEL, end_run(first));
         }
     }
 }
 
-/* Leaves Seam's signals, process group, name and files, so that what ends Seam spares the keeper
- * and nobody waits for a pipe that it holds. */
-static void detach(int channel)
+static void keep(const void *context)
 {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
-    signal(SIGCHLD, SIG_DFL);
-    setpgid(0, 0);
-    prctl(PR_SET_NAME, "keeper");
+    const charge *of = context;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    dup2(channel, CHANNEL);
-    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
-    const int nothing = open("/dev/null", O_RDWR);
-    for (int fd = 0; fd < CHANNEL; fd++)
-        dup2(nothing, fd);
-    closefrom(CHANNEL + 1);
+    const bool joined = seam_network_join(of->network);
+    seam_helper_tell(CHANNEL, joined ? 0 : errno);
+    if (joined)
+        serve(of->command);
+    seam_folder_remove(of->command->scratch);
 }
 
-bool seam_keeper_open(seam_keeper *keeper, const seam_command *command, seam_error *err)
+bool seam_keeper_open(seam_keeper *keeper, const seam_command *command, const seam_network *network,
+                      seam_error *err)
 {
     int children = seam_proc_open(getpid(), getpid(), "children");
     if (children < 0)
         return SEAM_FAIL(err, "cannot follow a target's processes: /proc/PID/task/TID/children: %s",
                          strerror(errno));
     seam_fd_close(&children);
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return SEAM_FAIL(err, "cannot make a socket: %s", strerror(errno));
-    const pid_t pid = fork();
-    if (pid == 0) {
-        detach(ends[1]);
-        serve(command);
-        seam_folder_remove(command->scratch);
-        _exit(0);
-    }
-    if (pid < 0) {
-        seam_error_set(err, "cannot start a process: %s", strerror(errno));
-        seam_fd_close(&ends[0]);
-    }
-    close(ends[1]);
-    *keeper = (seam_keeper){pid, ends[0]};
-    return pid > 0;
-}
-
-static int await_answer(const seam_keeper *keeper, int if_gone)
-{
-    int value;
-    const ssize_t got = TEMP_FAILURE_RETRY(recv(keeper->channel, &value, sizeof value, 0));
-    return got == sizeof value ? value : if_gone;
+    if (!seam_helper_start(keeper, "keeper", keep, &(charge){command, network}, err))
+        return false;
+    const int cause = seam_helper_hear(keeper->channel, EPIPE);
+    return cause == 0 ||
+           SEAM_FAIL(err, "cannot enter the private network: %s; --allow-net does without it",
+                     strerror(cause));
 }
 
 pid_t seam_keeper_launch(const seam_keeper *keeper, const seam_launch *launch)
 {
-    attachment attached = {.room = {0}};
-    size_t size = 0;
-    for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++) {
-        if (launch->fds[slot] < 0)
-            continue;
-        memcpy(CMSG_DATA(&attached.header) + size, &launch->fds[slot], sizeof(int));
-        size += sizeof(int);
-    }
-    attached.header.cmsg_len = CMSG_LEN(size);
-    attached.header.cmsg_level = SOL_SOCKET;
-    attached.header.cmsg_type = SCM_RIGHTS;
-    request next = {LAUNCH, *launch};
-    struct iovec body = {&next, sizeof next};
-    const struct msghdr message = {.msg_iov = &body,
-                                   .msg_iovlen = 1,
-                                   .msg_control = &attached,
-                                   .msg_controllen = CMSG_SPACE(size)};
-    if (sendmsg(keeper->channel, &message, MSG_NOSIGNAL) < 0)
+    int fds[SEAM_SLOT_COUNT];
+    size_t count = 0;
+    for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
+        if (launch->fds[slot] >= 0)
+            fds[count++] = launch->fds[slot];
+    const request next = {LAUNCH, *launch};
+    if (!seam_helper_send(keeper->channel, &next, sizeof next, fds, count))
         return -errno;
-    return await_answer(keeper, -EPIPE);
+    return seam_helper_hear(keeper->channel, -EPIPE);
 }
 
 void seam_keeper_kill(const seam_keeper *keeper)
 {
-    send(keeper->channel, &(request){.verb = KILL}, sizeof(request), MSG_NOSIGNAL);
+    seam_helper_send(keeper->channel, &(request){.verb = KILL}, sizeof(request), NULL, 0);
 }
 
 int seam_keeper_collect(const seam_keeper *keeper)
 {
-    return await_answer(keeper, W_EXITCODE(0, SIGKILL));
+    return seam_helper_hear(keeper->channel, W_EXITCODE(0, SIGKILL));
 }
 
 void seam_keeper_close(seam_keeper *keeper)
 {
-    shutdown(keeper->channel, SHUT_WR); /* a fork of Seam's may hold a copy */
-    TEMP_FAILURE_RETRY(waitpid(keeper->pid, NULL, 0));
-    seam_fd_close(&keeper->channel);
+    seam_helper_close(keeper);
 }

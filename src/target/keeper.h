@@ -4,15 +4,15 @@
 #ifndef SEAM_TARGET_KEEPER_H
 #define SEAM_TARGET_KEEPER_H
 
+#include "target/network.h"
 #include "target/spawn.h"
 
-typedef struct {
-    pid_t pid;
-    int channel; /* readable when the run has ended */
-} seam_keeper;
+/* Its channel is readable when the run has ended. */
+typedef seam_helper seam_keeper;
 
-/* The keeper takes a copy of `command` as it is now. */
-bool seam_keeper_open(seam_keeper *keeper, const seam_command *command, seam_error *err);
+/* The keeper takes a copy of `command` as it is now, and moves into `network`. */
+bool seam_keeper_open(seam_keeper *keeper, const seam_command *command, const seam_network *network,
+                      seam_error *err);
 
 /* Starts a run, which must be collected before the next. Returns as seam_spawn does. */
 pid_t seam_keeper_launch(const seam_keeper *keeper, const seam_launch *launch);

@@ -40,9 +40,17 @@ static address address_of(const seam_link *link)
     return path;
 }
 
-void seam_link_init(seam_link *link, const seam_command *command, bool accepts)
+static int new_socket(const seam_link *link)
+{
+    return is_over(link, SEAM_OVER_PORT) ? seam_network_tcp(link->network)
+                                         : socket(AF_UNIX, STREAM, 0);
+}
+
+void seam_link_init(seam_link *link, const seam_command *command, seam_network *network,
+                    bool accepts)
 {
     *link = (seam_link){.command = command,
+                        .network = network,
                         .accepts = accepts,
                         .in = -1,
                         .out = -1,
@@ -80,7 +88,7 @@ static bool prepare_pair(seam_link *link, seam_launch *launch)
 static bool bind_listener(seam_link *link)
 {
     const address where = address_of(link);
-    link->listener = socket(where.any.sa_family, STREAM, 0);
+    link->listener = new_socket(link);
     return link->listener >= 0 && bind(link->listener, &where.any, where.size) == 0 &&
            (!link->accepts || listen(link->listener, 1) == 0);
 }
@@ -89,7 +97,7 @@ static bool bind_listener(seam_link *link)
 static bool prepare_port(seam_link *link, seam_launch *launch)
 {
     address chosen = address_of(link);
-    link->ports = seam_ports_open();
+    link->ports = seam_network_diag(link->network);
     if (link->ports < 0 || !bind_listener(link) ||
         getsockname(link->listener, &chosen.any, &chosen.size) != 0)
         return false;
@@ -138,7 +146,7 @@ static int try_connect(seam_link *link, seam_watch *watch)
     if (is_over(link, SEAM_OVER_PORT) && !target_holds_port(link, watch))
         return -1;
     const address where = address_of(link);
-    int fd = socket(where.any.sa_family, STREAM, 0);
+    int fd = new_socket(link);
     if (fd >= 0 && connect(fd, &where.any, where.size) != 0 && !finish_handshake(fd))
         seam_fd_close(&fd);
     struct ucred peer;
@@ -237,5 +245,5 @@ void seam_link_close(seam_link *link)
     seam_fd_close(&link->listener);
     seam_fd_close(&link->stdin_reader);
     seam_fd_close(&link->ports);
-    seam_link_init(link, link->command, link->accepts);
+    seam_link_init(link, link->command, link->network, link->accepts);
 }

@@ -4,11 +4,13 @@
 #define SEAM_TARGET_LINK_H
 
 #include "base/buffer.h"
+#include "target/network.h"
 #include "target/spawn.h"
 #include "target/watch.h"
 
 typedef struct {
     const seam_command *command;
+    seam_network *network;
     bool accepts;     /* the target is a client */
     int in, out;      /* the same for a socket; -1 when closed */
     int listener;     /* Seam's, until a client has connected */
@@ -22,8 +24,9 @@ typedef struct {
     bool at_end;           /* the target sends no more bytes */
 } seam_link;
 
-/* Borrows `command`. */
-void seam_link_init(seam_link *link, const seam_command *command, bool accepts);
+/* Borrows `command` and `network`. */
+void seam_link_init(seam_link *link, const seam_command *command, seam_network *network,
+                    bool accepts);
 
 /* Sets up a run: fills in the port, and the slots that the transport uses, whose descriptors the
  * caller closes. Over stdio and {fd}, the link is then open. */

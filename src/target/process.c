@@ -44,7 +44,10 @@ static seam_ending ending(seam_target *target, seam_arena *arena)
     seam_output_read(&self->run.output);
     const seam_bytes log =
         seam_symbolize(&self->symbols, arena, seam_buffer_bytes(&self->run.output.text));
-    return seam_ending_describe(arena, &self->run.exit, log);
+    seam_ending end = seam_ending_describe(arena, &self->run.exit, log);
+    end.advice =
+        seam_sandbox_advice(&self->run.sandbox, seam_last_lines(log, SIZE_MAX, QUOTED_BYTES));
+    return end;
 }
 
 static void ask_to_exit(process *self)
@@ -156,6 +159,8 @@ static bool fail_to_start(process *self, seam_link_status status, seam_error *er
                                          "must serve on stdin and stdout)"
                                        : " (a server must stay in the foreground)");
     add_quotation(&out, end);
+    if (end.advice)
+        seam_buffer_printf(&out, "\n%s", end.advice);
     seam_error_set(err, "%s", seam_buffer_text(&out));
     seam_buffer_free(&out);
     seam_arena_free(&arena);
@@ -253,6 +258,8 @@ static const seam_comparison *take_comparisons(seam_target *target, seam_arena *
 
 static void release(process *self)
 {
+    seam_keeper_close(&self->run.keeper);
+    seam_sandbox_close(&self->run.sandbox);
     /* The keeper removes the folder too, but there may never have been one. */
     if (self->run.command.scratch)
         seam_folder_remove(self->run.command.scratch);
@@ -268,7 +275,6 @@ static void destroy(seam_target *target)
 {
     process *self = process_of(target);
     stop(target, false);
-    seam_keeper_close(&self->run.keeper);
     release(self);
 }
 
@@ -277,7 +283,8 @@ static bool set_up(process *self, seam_error *err)
     seam_arena *arena = &self->arena;
     seam_run *run = &self->run;
     if (!seam_coverage_open(&self->coverage, err) ||
-        !seam_command_prepare(&run->command, arena, run->options.command, err))
+        !seam_command_prepare(&run->command, arena, run->options.command, err) ||
+        !seam_sandbox_open(&run->sandbox, &run->options.sandbox, run->command.scratch, err))
         return false;
     const seam_afl_map *afl = &self->coverage.afl;
     const char *const settings[] = {
@@ -288,11 +295,12 @@ static bool set_up(process *self, seam_error *err)
         afl->counters ? seam_arena_printf(arena, "__AFL_SHM_ID=%d", afl->id) : NULL,
         NULL,
     };
-    run->command.environment = seam_environment_build(arena, settings);
-    seam_link_init(&run->link, &run->command, run->options.client);
+    run->command.environment = seam_environment_build(
+        arena, settings, seam_sandbox_variables(&run->sandbox, arena, run->command.scratch));
+    seam_link_init(&run->link, &run->command, &run->sandbox.network, run->options.client);
     self->target.reconnects = !run->options.client && (run->command.transport == SEAM_OVER_SOCKET ||
                                                        run->command.transport == SEAM_OVER_PORT);
-    return seam_keeper_open(&run->keeper, &run->command, err);
+    return seam_keeper_open(&run->keeper, &run->command, &run->sandbox.network, err);
 }
 
 seam_target *seam_process_target(const seam_process_options *options, seam_error *err)
@@ -312,7 +320,10 @@ seam_target *seam_process_target(const seam_process_options *options, seam_error
                    .trace_comparisons = trace_comparisons,
                    .take_comparisons = take_comparisons,
                    .destroy = destroy},
-        .run = {.options = *options, .output = {.fd = -1}, .receipts = {.fd = -1}},
+        .run = {.options = *options,
+                .sandbox = {.rules = -1},
+                .output = {.fd = -1},
+                .receipts = {.fd = -1}},
     };
     if (set_up(self, err))
         return &self->target;

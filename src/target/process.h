@@ -3,6 +3,7 @@
 #define SEAM_TARGET_PROCESS_H
 
 #include "exec/target.h"
+#include "target/sandbox.h"
 
 #include <signal.h>
 
@@ -16,10 +17,11 @@ typedef struct {
     int64_t start_timeout;                    /* in microseconds */
     uint64_t max_rss;                         /* in bytes, for each process; 0 for no limit */
     const volatile sig_atomic_t *interrupted; /* may be NULL */
+    seam_sandbox_options sandbox;
 } seam_process_options;
 
 /* Starts nothing yet. The options are copied. Every run gets the environment, current directory
- * and cores that Seam has now. NULL if the command is unusable or there is no scratch folder. */
+ * and cores that Seam has now. NULL if the command or the sandbox is unusable. */
 seam_target *seam_process_target(const seam_process_options *options, seam_error *err);
 
 #endif

@@ -9,6 +9,7 @@ static bool launch_through_keeper(seam_run *run, seam_launch launch, int coverag
                                   seam_error *err)
 {
     launch.fds[SEAM_SLOT_COVERAGE] = coverage_fd;
+    launch.fds[SEAM_SLOT_RULES] = run->sandbox.rules;
     if (launch.fds[SEAM_SLOT_STDOUT] < 0)
         launch.fds[SEAM_SLOT_STDOUT] = launch.fds[SEAM_SLOT_STDERR];
     const pid_t first = seam_keeper_launch(&run->keeper, &launch);

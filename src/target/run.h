@@ -12,6 +12,7 @@
 typedef struct {
     seam_process_options options;
     seam_command command;
+    seam_sandbox sandbox;
     seam_keeper keeper;
     seam_link link;
     seam_output output;

@@ -1,5 +1,7 @@
 #include "target/spawn.h"
 
+#include "target/landlock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -12,9 +14,9 @@
 
 static bool place_descriptors(const seam_launch *launch)
 {
-    static const int numbers[SEAM_SLOT_COUNT] = {STDIN_FILENO, STDOUT_FILENO,    STDERR_FILENO,
+    static const int numbers[SEAM_SLOT_RULES] = {STDIN_FILENO, STDOUT_FILENO,    STDERR_FILENO,
                                                  SEAM_LINK_FD, SEAM_COVERAGE_FD, SEAM_RECEIPT_FD};
-    for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
+    for (size_t slot = 0; slot < SEAM_SLOT_RULES; slot++)
         if (launch->fds[slot] >= 0 && dup2(launch->fds[slot], numbers[slot]) < 0)
             return false;
     return true;
@@ -42,7 +44,8 @@ static void become_target(const seam_command *command, const seam_launch *launch
     restore_signals();
     seam_arena arena = {0};
     const char *const *words = seam_command_expand(command, &arena, launch->port);
-    if (place_descriptors(launch))
+    const int rules = launch->fds[SEAM_SLOT_RULES];
+    if ((rules < 0 || seam_landlock_enforce(rules)) && place_descriptors(launch))
         execvpe(words[0], (char *const *)words, (char *const *)command->environment);
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     SEAM_SLOT_LINK,
     SEAM_SLOT_COVERAGE,
     SEAM_SLOT_RECEIPTS,
+    SEAM_SLOT_RULES, /* not inherited: the Landlock ruleset that binds the target */
     SEAM_SLOT_COUNT,
 } seam_slot;
 

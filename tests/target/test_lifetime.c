@@ -105,7 +105,8 @@ static void nothing_outlives_a_seam_whose_whole_group_is_killed(void **state)
         reaped++;
 
     prctl(PR_SET_CHILD_SUBREAPER, 0);
-    assert_int_equal(reaped, 2);
+    const bool has_network = !seam_sandbox_find_gaps(&(seam_sandbox_options){0}).unconfined;
+    assert_in_range(reaped, has_network ? 3 : 2, 3); /* Seam and its helpers */
     assert_false(exists(left.server) || exists(left.daemon));
     *strrchr(left.dir, '/') = '\0';
     assert_false(seam_path_exists(left.dir));

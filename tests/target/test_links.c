@@ -184,6 +184,7 @@ static void a_listener_that_seam_did_not_start_is_left_alone(void **state)
     fixture *f = *state;
     squatter other = {.listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0)};
     assert_int_equal(pipe(other.news), 0);
+    f->options.sandbox.off = true; /* a private network has no strangers */
     f->options.start_timeout = 5L * SHORT;
     f->options.command =
         COMMAND("sh", "-c",
