@@ -94,7 +94,8 @@ void seam_check_hang(seam_inspection *inspection)
     else if (inspection->client && before.call)
         seam_inspection_fail(inspection, before.call, "", "%s, %s", detail, before.when);
     else
-        seam_inspection_fail(inspection, NULL, detail, "%s", detail);
+        seam_inspection_fail(inspection, NULL, detail, "%s, %s", detail, before.when)->call =
+            before.call;
 }
 
 static void inspect_closing(seam_inspection *inspection, const seam_event *closed)

@@ -247,6 +247,8 @@ static void finish(seam_player *player)
         wind_up(player);
     if (reconnects || waiting || player->sent_raw)
         seam_player_disconnect(player);
+    if (reconnects && player->deserted && !player->over)
+        seam_player_probe(player);
 }
 
 static void take_up(seam_player *player, const seam_conversation *conversation)

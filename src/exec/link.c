@@ -98,7 +98,9 @@ void seam_player_disconnect(seam_player *player)
     seam_target *target = player->executor->target;
     if (!player->executor->connected)
         return;
+    const size_t events = player->transcript->event_count;
     drop_pending_calls(player);
+    player->deserted |= player->transcript->event_count > events && !player->excused;
     const seam_link_status status = target->disconnect(target, seam_player_timeout(player, NULL));
     seam_player_read_receipts(player);
     if (status == SEAM_LINK_TIMEOUT && player->executor->client)
@@ -133,7 +135,7 @@ bool seam_player_connect(seam_player *player)
             executor->target->connect(executor->target, player->options.timeout);
         if (status != SEAM_LINK_READY) {
             if (!note_the_end(player, status))
-                seam_player_note_hang(player, NULL, "the target no longer accepts connections");
+                seam_player_note_hang(player, NULL, "the target serves no new connection");
             return true;
         }
         seam_executor_open(executor);
@@ -238,4 +240,16 @@ void seam_player_settle(seam_player *player)
     while (player->executor->connected && budget > 0 && player->request_count < most_requests &&
            seam_player_turn(player, &budget, true) == SEAM_LINK_READY)
         continue;
+}
+
+void seam_player_probe(seam_player *player)
+{
+    seam_executor *executor = player->executor;
+    int64_t budget = seam_player_timeout(player, NULL);
+    if (!seam_player_connect(player))
+        return;
+    while (executor->connected && !executor->driver->is_greeted(executor->driver))
+        if (seam_player_turn(player, &budget, false) == SEAM_LINK_TIMEOUT)
+            seam_player_note_hang(player, NULL, "the target serves no new connection");
+    seam_player_disconnect(player);
 }

@@ -31,7 +31,8 @@ typedef struct {
     bool unheard;            /* the last step had no reply to wait for */
     bool excused; /* silence proves nothing: raw bytes were sent, or a call may be waiting */
     bool sent_raw;
-    bool over; /* the target hung or ended, or the user interrupted */
+    bool deserted; /* a connection has closed with calls pending */
+    bool over;     /* the target hung or ended, or the user interrupted */
 
     seam_error *err;
     bool failed; /* Seam cannot do the job; see `err` */
@@ -73,6 +74,9 @@ void seam_player_await(seam_player *player, const seam_call *call);
 
 /* Runs the event loop until the target has nothing more to do. */
 void seam_player_settle(seam_player *player);
+
+/* Makes sure that a server still answers on a new connection. */
+void seam_player_probe(seam_player *player);
 
 /* Records that the target is gone, unless it went as asked: `asked` allows any exit status. */
 void seam_player_note_ending(seam_player *player, bool asked);

@@ -3,7 +3,7 @@
 #include "model/judge.h"
 
 /* Sending this many bytes takes about as long as a call. */
-enum { BYTES_IN_A_CALL = 1024, CONTENDERS = 6, HEAVIEST_RECIPE = 2048 };
+enum { BYTES_IN_A_CALL = 1024, CONTENDERS = 9, MOST_FIRSTS = 8, HEAVIEST_RECIPE = 2048 };
 
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method)
 {
@@ -62,7 +62,7 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
 }
 
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
-                            const seam_transcript *transcript, bool novel)
+                            const seam_transcript *transcript, seam_news firsts)
 {
     seam_arena *arena = &corpus->arena;
     const seam_conversation tidy = seam_conversation_tidy(transcript->arena, *conversation);
@@ -70,12 +70,16 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
         return NULL;
     seam_entry *entry = SEAM_NEW(arena, seam_entry);
     entry->conversation = seam_conversation_clone(arena, tidy);
-    entry->novel = novel;
+    const bool novel = firsts.count > 0;
+    for (size_t i = 0; i < firsts.count; i += firsts.count / MOST_FIRSTS + 1)
+        SEAM_PUSH(arena, entry->firsts.items, entry->firsts.count, firsts.items[i]);
     bool *refused = seam_arena_alloc(arena, conversation->count + 1, sizeof *refused);
     for (size_t i = 0; i < conversation->count; i++)
         refused[entry->conversation.steps[i].label] = seam_step_is_call(&conversation->steps[i]);
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
+        entry->malformed |=
+            !call->incoming && seam_judge_sent(transcript->arena, call).validity == SEAM_UNKNOWN;
         entry->called_back |= call->incoming;
         entry->cost += 1 + (call->args ? call->args->weight / BYTES_IN_A_CALL : 0);
         if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !call->step ||
@@ -93,22 +97,27 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
     return entry;
 }
 
-/* Entries are due in proportion to their worth, and fall behind as they are picked. */
-static double claim_of(const seam_entry *entry)
+double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty)
 {
-    const double worth = (entry->novel ? 8.0 : 1.0) * (2.0 + SEAM_MIN(entry->finds, 6U));
-    return worth / ((entry->picks + 4.0) * (8.0 + entry->cost));
+    /* Common code says little of an entry, which then has only its own turns against it. */
+    const uint64_t visits = SEAM_MIN(seam_novelty_rarity(novelty, entry->firsts), (uint64_t)400);
+    const double worth = (entry->firsts.count ? 6.0 : 1.0) * (entry->malformed ? 0.25 : 1.0);
+    return worth / ((20.0 + (double)visits + 4.0 * entry->picks) * (8.0 + entry->cost));
 }
 
-seam_entry *seam_corpus_pick(seam_corpus *corpus, seam_rng *rng)
+seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, seam_rng *rng)
 {
     seam_entry *best = NULL;
+    double best_claim = 0;
     for (int i = 0; i < CONTENDERS; i++) {
         /* New entries contend more often, or in a large corpus they would wait long for a turn. */
         const size_t range = i % 3 == 0 ? SEAM_MIN(corpus->count, 32U) : corpus->count;
         seam_entry *entry = corpus->entries[corpus->count - 1 - seam_rng_below(rng, range)];
-        if (!best || claim_of(entry) > claim_of(best))
+        const double claim = seam_entry_claim(entry, novelty);
+        if (!best || claim > best_claim) {
             best = entry;
+            best_claim = claim;
+        }
     }
     best->picks++;
     return best;

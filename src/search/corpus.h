@@ -3,15 +3,16 @@
 #define SEAM_SEARCH_CORPUS_H
 
 #include "base/rng.h"
-#include "model/transcript.h"
+#include "search/novelty.h"
 
 typedef struct {
     seam_conversation conversation;
     const bool *refused; /* by label: that call did not succeed */
-    bool novel;          /* it reached new code or a new kind of reply, not just a new hit count */
+    seam_news firsts;    /* some of the edges and kinds of reply that it was first to reach */
     bool called_back;    /* the target made a call in it */
     uint32_t cost;       /* of playing it, in calls or the like */
-    uint32_t picks, finds;
+    uint32_t picks;
+    bool malformed; /* it holds a call that no typed peer would make */
 } seam_entry;
 
 /* A call that the target accepted, in the conversation that led up to it. */
@@ -40,10 +41,13 @@ typedef struct {
 /* Keeps a copy of the conversation. `transcript` is from playing it. NULL if it is there already.
  */
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
-                            const seam_transcript *transcript, bool novel);
+                            const seam_transcript *transcript, seam_news firsts);
 
 /* The corpus must not be empty. */
-seam_entry *seam_corpus_pick(seam_corpus *corpus, seam_rng *rng);
+seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, seam_rng *rng);
+
+/* How much an entry deserves work: the more, the more rarely its code has run since. */
+double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty);
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
 void seam_corpus_free(seam_corpus *corpus);
 

@@ -65,7 +65,7 @@ static bool change_argument(seam_draft *draft)
     const seam_site *site = &sites.items[chosen];
     const seam_value *value = NULL;
     const bool needed = draft->manners.valid_only && site->field && site->field->required;
-    if (needed || !seam_site_is_removable(&sites, chosen) || seam_draft_chance(draft, 92)) {
+    if (needed || !seam_site_is_removable(&sites, chosen) || seam_draft_chance(draft, 88)) {
         draft->answering = sites.step.kind == SEAM_STEP_RULE;
         value = seam_draft_mutate_value(draft, site);
         draft->answering = false;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BULKY = 32768, MOST_KINDS = 24, DEEPEST_OUTLINE = 2 };
+enum { BULKY = 32768, KIND_HANDICAP = 60, MOST_KINDS = 24, DEEPEST_OUTLINE = 2 };
 
 /* A kind of reply: this flag, then its group (method and outcome), then a hash. */
 #define KIND_FLAG ((uint64_t)1 << 63)
@@ -110,6 +110,9 @@ static void make_room(seam_novelty *novelty, size_t edge)
     const size_t capacity = 2 * edge + 1;
     novelty->buckets = seam_resize(novelty->buckets, capacity, 1);
     memset(novelty->buckets + novelty->capacity, 0, capacity - novelty->capacity);
+    novelty->visits = seam_resize(novelty->visits, capacity, sizeof *novelty->visits);
+    memset(novelty->visits + novelty->capacity, 0,
+           (capacity - novelty->capacity) * sizeof *novelty->visits);
     novelty->capacity = capacity;
 }
 
@@ -133,13 +136,17 @@ seam_news seam_novelty_of(seam_novelty *novelty, seam_arena *arena, const seam_p
     const bool counts_matter = !is_bulky(&play->transcript);
     for (size_t i = 0; i < features.count; i++) {
         const uint8_t seen = novelty->buckets[features.items[i] / 8];
+        novelty->visits[features.items[i] / 8]++;
         if (counts_matter ? !(seen >> features.items[i] % 8 & 1) : !seen)
             add(novelty, arena, &news, counts_matter ? features.items[i] : features.items[i] & ~7U);
     }
     for (size_t i = 0; i < play->transcript.call_count; i++) {
         const uint64_t kind = kind_of(novelty, play->transcript.calls[i]);
-        if (!seam_map_find(&novelty->kinds, kind) && !holds(news, kind) &&
-            seam_map_number(&novelty->kind_counts, group_of(kind)) < MOST_KINDS)
+        seam_map_slot *known = seam_map_find(&novelty->kinds, kind);
+        if (known)
+            known->number++;
+        else if (!holds(news, kind) &&
+                 seam_map_number(&novelty->kind_counts, group_of(kind)) < MOST_KINDS)
             add(novelty, arena, &news, kind);
     }
     return news;
@@ -161,6 +168,20 @@ seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_n
     return both;
 }
 
+uint64_t seam_novelty_rarity(const seam_novelty *novelty, seam_news news)
+{
+    uint64_t least = UINT32_MAX;
+    for (size_t i = 0; i < news.count; i++) {
+        const uint64_t item = news.items[i];
+        /* Where there is coverage, a kind of reply with no new code behind it counts for less. */
+        const uint64_t seen = item < KIND_FLAG ? novelty->visits[item / 8]
+                                               : seam_map_number(&novelty->kinds, item) +
+                                                     (novelty->edge_count ? KIND_HANDICAP : 0);
+        least = SEAM_MIN(least, seen);
+    }
+    return least;
+}
+
 static void accept(seam_novelty *novelty, uint64_t item)
 {
     if (item < KIND_FLAG) {
@@ -180,6 +201,7 @@ void seam_novelty_accept(seam_novelty *novelty, seam_news news)
 void seam_novelty_free(seam_novelty *novelty)
 {
     free(novelty->buckets);
+    free(novelty->visits);
     seam_map_free(&novelty->kinds);
     seam_map_free(&novelty->kind_counts);
     seam_buffer_free(&novelty->gist);

@@ -15,9 +15,10 @@ typedef struct {
 /* A zeroed one has seen nothing. */
 typedef struct {
     uint8_t *buckets; /* by edge: a bit for each hit count seen */
+    uint32_t *visits; /* by edge: how many plays have reached it */
     size_t capacity;
     size_t edge_count;
-    seam_map kinds;       /* of reply */
+    seam_map kinds;       /* of reply: how many plays have shown it */
     seam_map kind_counts; /* by method and outcome */
     seam_buffer gist;
 } seam_novelty;
@@ -30,6 +31,9 @@ seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_n
 
 /* The new edges and kinds of reply alone. */
 seam_news seam_novelty_novel_part(const seam_novelty *novelty, seam_arena *arena, seam_news news);
+
+/* How often the rarest of these edges and kinds of reply has been seen. */
+uint64_t seam_novelty_rarity(const seam_novelty *novelty, seam_news news);
 
 void seam_novelty_accept(seam_novelty *novelty, seam_news news);
 void seam_novelty_free(seam_novelty *novelty);

@@ -1,6 +1,5 @@
 #include "search/search.h"
 
-#include "model/judge.h"
 #include "search/avoid.h"
 #include "search/hints.h"
 #include "search/mutate.h"
@@ -11,6 +10,7 @@
 #include <stdlib.h>
 
 enum {
+    QUEUE_WINDOW = 200,
     MOST_SEQUELS = 32,
     MOST_TRIMS = 24,
     MUTANTS_IN_A_TURN = 32,
@@ -121,23 +121,13 @@ static void queue_callbacks(seam_search *search, const seam_entry *entry,
     }
 }
 
-/* What follows from a malformed call is mostly more of the decoder. */
-static bool all_valid(const seam_transcript *transcript)
-{
-    for (size_t i = 0; i < transcript->call_count; i++) {
-        const seam_call *call = transcript->calls[i];
-        if (!call->incoming && seam_judge_sent(transcript->arena, call).validity == SEAM_UNKNOWN)
-            return false;
-    }
-    return true;
-}
-
 static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
                   seam_news news, bool is_saved)
 {
+    const seam_news firsts = seam_novelty_novel_part(&search->novelty, &search->triage, news);
     seam_novelty_accept(&search->novelty, news);
     const seam_entry *entry =
-        seam_corpus_add(&search->corpus, conversation, &play->transcript, news.novel);
+        seam_corpus_add(&search->corpus, conversation, &play->transcript, firsts);
     if (!entry)
         return;
     queue_callbacks(search, entry, &play->transcript);
@@ -147,11 +137,10 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
         search->runner->keep(search->runner, &entry->conversation);
     if (!news.novel || conversation->count == 0 || entry->cost > DEAREST_STUDIED)
         return;
-    if (!all_valid(&play->transcript))
-        return;
     if (search->options.comparisons)
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
-    SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
+    if (!entry->malformed)
+        SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
 }
 
 static bool still_shows(seam_search *search, const seam_conversation *conversation, seam_news news)
@@ -194,8 +183,8 @@ static seam_conversation trim(seam_search *search, seam_conversation conversatio
 
 /* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
  * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
- * come too often to be worth any play. True if the conversation brought new code or replies. */
-static bool consider(seam_search *search, const seam_conversation *conversation,
+ * come too often to be worth any play. */
+static void consider(seam_search *search, const seam_conversation *conversation,
                      const seam_play *play)
 {
     seam_arena *arena = &search->triage;
@@ -215,7 +204,6 @@ static bool consider(seam_search *search, const seam_conversation *conversation,
         seam_novelty_accept(&search->novelty, news);
     else if (news.count > 0)
         admit(search, &kept, play, news, false);
-    return news.novel;
 }
 
 static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
@@ -276,6 +264,10 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
         return;
     }
     seam_sweep(&draft, pass, &search->sweeper);
+    /* Each method's own comparisons are studied, whether or not its call is the last of an entry.
+     */
+    if (pass == SEAM_SWEEP_QUICK && search->options.comparisons && !method->off_schema)
+        seam_hints_study(&search->hinter, &draft);
 }
 
 /* Methods that work come first: they may unlock the others. */
@@ -325,23 +317,28 @@ static bool do_thorough_sweep(seam_search *search)
     return search->raw_swept = true;
 }
 
-/* By turns the oldest and the newest: the newest is the frontier, and the oldest must not starve.
- */
-static const seam_entry *dequeue(entry_queue *queue, seam_rng *rng)
+/* The entry with the best claim, among the oldest and the newest. */
+static const seam_entry *dequeue(const seam_search *search, entry_queue *queue)
 {
-    if (queue->next == queue->count)
-        return NULL;
-    if (seam_rng_one_in(rng, 2)) {
-        const seam_entry *newest = queue->items[queue->count - 1];
-        queue->items[queue->count - 1] = queue->items[queue->next];
-        queue->items[queue->next] = newest;
+    size_t best = queue->next;
+    double best_claim = 0;
+    for (size_t i = queue->next; i < queue->count; i++) {
+        if (i == queue->next + QUEUE_WINDOW)
+            i = SEAM_MAX(i, queue->count - QUEUE_WINDOW);
+        const double claim = seam_entry_claim(queue->items[i], &search->novelty);
+        best = claim > best_claim ? i : best;
+        best_claim = SEAM_MAX(claim, best_claim);
     }
-    return queue->items[queue->next++];
+    if (best == queue->count)
+        return NULL;
+    const seam_entry *entry = queue->items[best];
+    queue->items[best] = queue->items[queue->next++];
+    return entry;
 }
 
 static bool do_hints(seam_search *search)
 {
-    const seam_entry *entry = dequeue(&search->unhinted, &search->rng);
+    const seam_entry *entry = dequeue(search, &search->unhinted);
     if (entry) {
         const seam_draft draft = new_draft(search, NULL, entry);
         seam_hints_study(&search->hinter, &draft);
@@ -360,7 +357,7 @@ static seam_sweep_verdict take_sequel(seam_sweeper *sweeper, const seam_conversa
 
 static bool do_sequels(seam_search *search)
 {
-    const seam_entry *entry = dequeue(&search->unextended, &search->rng);
+    const seam_entry *entry = dequeue(search, &search->unextended);
     if (!entry)
         return false;
     const seam_catalog *catalog = &search->catalog;
@@ -387,7 +384,7 @@ static void play_mutant(seam_search *search)
     seam_rng *rng = &search->rng;
     const bool client = search->options.manners.client;
     const bool afresh = search->corpus.count == 0 || (!client && seam_rng_one_in(rng, 40));
-    seam_entry *parent = afresh ? NULL : seam_corpus_pick(&search->corpus, rng);
+    seam_entry *parent = afresh ? NULL : seam_corpus_pick(&search->corpus, &search->novelty, rng);
     seam_draft draft = new_draft(search, rng, parent);
     const bool walks = !client && (afresh || seam_rng_one_in(rng, 16));
     if (walks)
@@ -400,8 +397,8 @@ static void play_mutant(seam_search *search)
         return;
     search->passed_over = 0;
     const seam_play *play = run(search, &draft.conversation, false);
-    if (play && consider(search, &draft.conversation, play) && parent)
-        parent->finds++;
+    if (play)
+        consider(search, &draft.conversation, play);
 }
 
 static bool do_mutate(seam_search *search)
