@@ -1,1 +1,2 @@
 add_subdirectory(ipc)
+add_subdirectory(blobs)

@@ -1,0 +1,8 @@
+-- The service with its gate off. Every call reaches the ingress, and only the contracts judge it.
+return {
+  command = { "../../build/examples/blobs/blobs-server", "--no-gate" },
+  openrpc = "openrpc.json",
+  schema_enforced = false,
+  must_succeed = { "*" },
+  raw_contracts = (require "contracts"),
+}
