@@ -1,0 +1,1 @@
+seam_test(check/checks test_support seam_check)

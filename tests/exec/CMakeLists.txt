@@ -1,0 +1,1 @@
+seam_test(exec/executor test_support)

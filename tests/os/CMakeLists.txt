@@ -1,0 +1,3 @@
+foreach(name files tool)
+  seam_test(os/${name} test_support)
+endforeach()

@@ -1,0 +1,3 @@
+foreach(name dictionary shrink mutate search)
+  seam_test(search/${name} test_support seam_search)
+endforeach()
