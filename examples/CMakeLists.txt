@@ -1,2 +1,3 @@
 add_subdirectory(ipc)
 add_subdirectory(blobs)
+add_subdirectory(mcp)

@@ -75,7 +75,7 @@ static bool is_request(const json *request)
 static void open_reply(const json *id, FILE *out)
 {
     fputs("{\"jsonrpc\":\"2.0\",\"id\":", out);
-    if (!is_id(id))
+    if (!id || !is_id(id))
         fputs("null", out);
     else if (planted(BUG_WRONG_ID) && id->kind == JSON_NUMBER)
         fprintf(out, "%.17g", strtod(id->text.data, NULL));

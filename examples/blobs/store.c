@@ -76,7 +76,7 @@ uint32_t store_checksum(const store *s, const blob *b)
 {
     uint32_t sum = planted(BUG_SALTED_CHECKSUM) ? (uint32_t)s->seed : 0x811c9dc5;
     for (size_t i = 0; i < b->size; i++) {
-        sum ^= planted(BUG_SIGNED_BYTES) ? (uint32_t)(int8_t)b->data[i] : b->data[i];
+        sum ^= planted(BUG_SIGNED_BYTES) ? (uint32_t)(int8_t)b->data[i] : (uint32_t)b->data[i];
         sum *= 0x01000193;
     }
     return sum;
