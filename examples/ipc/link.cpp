@@ -92,7 +92,7 @@ kj::Promise<void> Link::enqueue(mp::Context::Reader context, kj::Function<kj::Pr
     auto handle = kj::heap(context.getThread());
     auto lookup = threads.getLocalServer(*handle);
     return lookup
-        .then([work = kj::mv(work)](kj::Maybe<mp::Thread::Server &> found) mutable {
+        .then([work = kj::mv(work)](kj::Maybe<mp::Thread::Server &> &&found) mutable {
             KJ_IF_MAYBE (thread, found)
                 return static_cast<ThreadServer *>(thread)->run(kj::mv(work));
             throw std::runtime_error("invalid thread handle");
@@ -124,6 +124,14 @@ void Link::unprompted(mp::Context::Builder context)
 void Link::inBackground(kj::Promise<void> task)
 {
     background.add(kj::mv(task));
+}
+
+kj::Promise<void> Link::finally(kj::Promise<void> use, kj::Function<kj::Promise<void>()> last)
+{
+    auto outcome = use.fork();
+    const auto ignore = [](kj::Exception &&) {};
+    auto finished = outcome.addBranch().catch_(ignore).then(kj::mv(last)).catch_(ignore);
+    return finished.then([outcome = kj::mv(outcome)]() mutable { return outcome.addBranch(); });
 }
 
 void Link::end()

@@ -49,17 +49,11 @@ public:
     template <typename Client>
     kj::Promise<void> thenDestroy(kj::Promise<void> use, Client object, mp::Context::Reader outer)
     {
-        auto outcome = use.fork();
-        const auto ignore = [](kj::Exception &&) {};
-        return outcome.addBranch()
-            .catch_(ignore)
-            .then([this, object = kj::mv(object), outer]() mutable {
-                auto request = object.destroyRequest();
-                nest(outer, request.initContext());
-                return request.send().ignoreResult();
-            })
-            .catch_(ignore)
-            .then([last = outcome.addBranch()]() mutable { return kj::mv(last); });
+        return finally(kj::mv(use), [this, object = kj::mv(object), outer]() mutable {
+            auto request = object.destroyRequest();
+            nest(outer, request.initContext());
+            return request.send().ignoreResult();
+        });
     }
 
     // Call when the connection is over.
@@ -69,6 +63,7 @@ public:
 private:
     explicit Link(kj::PromiseFulfillerPair<void> ending);
     kj::Promise<void> enqueue(mp::Context::Reader context, kj::Function<kj::Promise<void>()> work);
+    static kj::Promise<void> finally(kj::Promise<void> use, kj::Function<kj::Promise<void>()> last);
     void taskFailed(kj::Exception &&exception) override;
 
     capnp::CapabilityServerSet<mp::Thread> threads;

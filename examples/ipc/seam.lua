@@ -2,9 +2,15 @@
 local common = require "common"
 local reasons = common.reasons
 
+-- With --after-destroy, Seam goes on calling a node that is gone.
+local function is_gone(reply, state)
+  return state.destroyed and reply.error == "std::exception: the object was destroyed"
+end
+
 -- A contract for a call that must succeed, with a result that `holds(arg, result)`.
 local function round_trip(holds)
-  return function(args, reply)
+  return function(args, reply, state)
+    if is_gone(reply, state) then return end
     if common.too_long(args.arg) then
       seam.expect(not reply.ok, "more than 256 KiB must be refused")
       return
@@ -16,8 +22,9 @@ end
 
 -- A raw contract. If an invalid payload is accepted, the accepted-invalid check says so.
 local function refuses_cleanly(field, allowed)
-  return function(args, reply, _, call)
-    if call.validity ~= "invalid" or reply.ok or common.too_long(args[field]) then return end
+  return function(args, reply, state, call)
+    if call.validity ~= "invalid" or reply.ok then return end
+    if common.too_long(args[field]) or is_gone(reply, state) then return end
     seam.expect(
       reply.kind == "failed"
         and common.is_one_of(reply.error, "std::exception: cannot decode: ", allowed),
@@ -36,7 +43,8 @@ return {
   must_succeed = { "Node.add", "Node.pass*", "Node.consume*", "Node.callCallback" },
 
   contracts = {
-    ["Node.add"] = function(args, reply)
+    ["Node.add"] = function(args, reply, state)
+      if is_gone(reply, state) then return end
       seam.expect(reply.ok, "add was refused:", reply.error)
       seam.expect(reply.result.result == args.a + args.b, "the sum is wrong")
     end,
@@ -76,6 +84,7 @@ return {
   },
 
   raw_contracts = {
+    ["Node.destroy"] = function(_, _, state) state.destroyed = true end,
     ["Node.passOutPoint"] = refuses_cleanly("arg", reasons.outpoint),
     ["Node.passUniValue"] = refuses_cleanly("arg", reasons.json),
     ["Node.passTransaction"] = refuses_cleanly("arg", reasons.transaction),
