@@ -7,6 +7,7 @@ comments may follow:
 
     # options: --against '{correct}'    for Seam; {correct} is the command without the bug
     # connection: --stdio               for the program, in place of {socket}
+    # gate: off                         the blob service runs without its schema gate
 """
 
 import argparse
@@ -42,32 +43,60 @@ class Outcome:
     strays: tuple[str, ...]  # findings of another check
 
 
-def ipc_bug(build: Path, path: Path) -> Bug:
-    lines = path.read_text().splitlines()[1:]
-    comments = [line.removeprefix("# ").partition(": ") for line in lines if line.startswith("#")]
-    notes = {key: text for key, _, text in comments}
-    steps = [line for line in lines if line.strip() and not line.startswith("#")]
+@dataclass(frozen=True)
+class Script:
+    """A bug's file."""
 
-    folder = EXAMPLES / "ipc"
-    name, program = f"ipc/{path.stem}", "ipc-server"
-    if path.parent.name == "client":
-        name, program = f"ipc/client/{path.stem}", "ipc-client"
-        options = ["--config", str(folder / "client.lua")]
-    elif "root.wallet()" in steps[0]:  # the wallet needs no configuration
+    path: Path
+    notes: dict[str, str]  # the comments; the first key is the check
+    steps: list[str]
+
+
+Launch = tuple[list[str], list[str]]  # Seam's options, and the command without the bug
+
+
+def launch_ipc(built: Path, script: Script) -> Launch:
+    folder, program = EXAMPLES / "ipc", "ipc-server"
+    if script.path.parent.name == "client":
+        options, program = ["--config", str(folder / "client.lua")], "ipc-client"
+    elif "root.wallet()" in script.steps[0]:  # the wallet needs no configuration
         schema = str(folder / "ipc.capnp")
         options = ["--capnp", schema, "--root", "Init", "--exclude", "Init.makeNode"]
     else:
         options = ["--config", str(folder / "seam.lua")]
+    return options, [str(built / program), script.notes.get("connection", "{socket}")]
 
-    command = [str(build / "examples/ipc" / program), notes.get("connection", "{socket}")]
-    for word in shlex.split(notes.get("options", "")):
+
+def launch_blobs(built: Path, script: Script) -> Launch:
+    gated = script.notes.get("gate") != "off"
+    config = EXAMPLES / "blobs" / ("seam.lua" if gated else "no-gate.lua")
+    return ["--config", str(config)], [str(built / "blobs-server"), *([] if gated else ["--no-gate"])]
+
+
+def launch_mcp(built: Path, _: Script) -> Launch:
+    return ["--mcp"], ["node", str(built / "server.js")]
+
+
+SERVICES = {"ipc": launch_ipc, "blobs": launch_blobs, "mcp": launch_mcp}
+
+
+def read_bug(build: Path, service: str, path: Path) -> Bug:
+    lines = path.read_text().splitlines()[1:]
+    comments = [line.removeprefix("# ").partition(": ") for line in lines if line.startswith("#")]
+    steps = [line for line in lines if line.strip() and not line.startswith("#")]
+    script = Script(path, {key: text for key, _, text in comments}, steps)
+
+    options, command = SERVICES[service](build / "examples" / service, script)
+    for word in shlex.split(script.notes.get("options", "")):
         options.append(word.replace("{correct}", shlex.join(command)))
     correct = (*options, "--", *command)
+    name = f"{service}/{path.relative_to(EXAMPLES / service / 'bugs').with_suffix('')}"
     return Bug(name, path, comments[0][0], len(steps), (*correct, "--bug", path.stem), correct)
 
 
-def planted_bugs(build: Path) -> list[Bug]:
-    return [ipc_bug(build, path) for path in sorted(EXAMPLES.glob("ipc/bugs/**/*.seam"))]
+def planted_bugs(build: Path, service: str = "ipc") -> list[Bug]:
+    paths = sorted(EXAMPLES.glob(f"{service}/bugs/**/*.seam"))
+    return [read_bug(build, service, path) for path in paths]
 
 
 def hunt(build: Path, bug: Bug, seed: int, limit: list[str]) -> Outcome:
@@ -118,7 +147,8 @@ def main() -> int:
     seeds = range(args.first_seed, args.first_seed + args.seeds)
     bugs = [
         bug
-        for bug in planted_bugs(build)
+        for service in SERVICES
+        for bug in planted_bugs(build, service)
         if any(fnmatch.fnmatch(bug.name, pattern) for pattern in args.patterns)
     ]
     with ThreadPoolExecutor(args.jobs) as pool:
