@@ -1,8 +1,47 @@
 /* Playing the server to a client. The client leads, so a conversation is one run of it. */
 #include "exec/player.h"
 
+#include <stdlib.h>
+
 /* A client that never stops asking is cut off here, and is none the worse for it. */
 enum { MOST_REQUESTS = 2000, LINGER_TIME = 30000 };
+
+void seam_player_end_passage(seam_player *player, const seam_step *next_rule)
+{
+    seam_target *target = player->executor->target;
+    seam_arena *arena = player->transcript->arena;
+    seam_play *play = player->play;
+    const seam_features features = target->take_features(target);
+    const seam_bytes bytes = {(const char *)features.items,
+                              features.count * sizeof *features.items};
+    SEAM_PUSH(arena, play->passages, play->passage_count,
+              (seam_passage){player->last_rule,
+                             {(const void *)seam_arena_copy(arena, bytes).data, features.count}});
+    player->last_rule = next_rule;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+seam_features seam_player_client_features(seam_player *player)
+{
+    const seam_play *play = player->play;
+    uint32_t *all = NULL;
+    size_t count = 0, distinct = 0;
+    seam_player_end_passage(player, NULL);
+    for (size_t i = 0; i < play->passage_count; i++)
+        for (size_t k = 0; k < play->passages[i].features.count; k++)
+            SEAM_PUSH(player->transcript->arena, all, count, play->passages[i].features.items[k]);
+    if (count > 0)
+        qsort(all, count, sizeof *all, ascending);
+    for (size_t i = 0; i < count; i++)
+        if (distinct == 0 || all[i] != all[distinct - 1])
+            all[distinct++] = all[i];
+    return (seam_features){all, distinct};
+}
 
 /* Serves until the client leaves or falls silent. True if it fell silent. */
 static bool serve_client(seam_player *player)

@@ -43,10 +43,18 @@ typedef struct {
     bool then_exit;    /* afterwards ask the target to exit, and watch how it does */
 } seam_play_options;
 
+/* What a client ran between one answer and its next call. */
+typedef struct {
+    const seam_step *rule; /* that gave the answer, or NULL */
+    seam_features features;
+} seam_passage;
+
 typedef struct {
     seam_transcript transcript;
     seam_ending ending;     /* if the transcript has an ENDED event */
     seam_features features; /* valid until the next play */
+    seam_passage *passages; /* of a client: the same features, by what led to them */
+    size_t passage_count;
     const seam_comparison *comparisons;
     size_t comparison_count;
 } seam_play;

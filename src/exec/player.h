@@ -46,6 +46,7 @@ typedef struct {
     const seam_step **rules;
     size_t rule_count;
     size_t nested_count;
+    const seam_step *last_rule;
     bool hang_up; /* a rule asked for a disconnect */
 } seam_player;
 
@@ -87,6 +88,12 @@ void seam_player_note_hang(seam_player *player, const seam_call *call, const cha
 /* client.c */
 
 void seam_player_serve_client(seam_player *player);
+
+/* A call has come, which `next_rule` will answer. */
+void seam_player_end_passage(seam_player *player, const seam_step *next_rule);
+
+/* Ends the last passage, and returns the features of them all. */
+seam_features seam_player_client_features(seam_player *player);
 
 /* receipts.c */
 

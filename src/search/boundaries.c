@@ -379,9 +379,9 @@ seam_values seam_extremes(seam_draft *draft, const seam_shape *shape, const seam
     gatherer g = {.draft = draft, .slot = shape, .method = method, .name = name, .brief = true};
     offer_for(&g, shape);
     offer_each_option(&g, shape);
+    offer(&g, seam_value_null());
     /* Where a schema is enforced at run time, the wrong kind is as basic a case as a limit. */
     if (shape->referee && !draft->manners.valid_only) {
-        offer(&g, seam_value_null());
         offer(&g, shape->kind == SEAM_SHAPE_LIST ? seam_value_empty_record()
                                                  : seam_value_list(draft->arena, NULL, 0));
         offer(&g, shape->kind == SEAM_SHAPE_TEXT

@@ -2,6 +2,7 @@
 
 #include "search/avoid.h"
 #include "search/hints.h"
+#include "search/medley.h"
 #include "search/mutate.h"
 #include "search/novelty.h"
 #include "search/sweep.h"
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 
 enum {
+    CALLS_IN_A_START = 100,
     QUEUE_WINDOW = 200,
     MOST_SEQUELS = 32,
     MOST_TRIMS = 24,
@@ -48,6 +50,8 @@ struct seam_search {
     seam_corpus corpus;
     seam_novelty novelty;
     seam_avoider avoider;
+    seam_medley medley;
+    seam_medley_rank rank; /* of the variants that are being made */
     bool over;
 
     uint64_t calls;
@@ -90,21 +94,28 @@ static const seam_step *culprit_of(const seam_transcript *transcript)
     return NULL;
 }
 
+static seam_trial try(seam_search *search, const seam_conversation *conversation, bool compare)
+{
+    const seam_trial trial =
+        search->over ? (seam_trial){0} : search->runner->run(search->runner, conversation, compare);
+    search->over = !trial.play;
+    if (search->over)
+        return trial;
+    const seam_transcript *transcript = &trial.play->transcript;
+    search->calls += trial.loss + (search->options.manners.client
+                                       ? CALLS_IN_A_START
+                                       : CALLS_IN_A_CONNECTION + transcript->call_count);
+    seam_catalog_learn(&search->catalog, transcript);
+    seam_avoider_learn(&search->avoider, transcript->arena, conversation,
+                       trial.loss ? culprit_of(transcript) : NULL, trial.loss);
+    return trial;
+}
+
 /* NULL if the target went down or the campaign is over. */
 static const seam_play *run(seam_search *search, const seam_conversation *conversation,
                             bool compare)
 {
-    if (search->over)
-        return NULL;
-    const seam_trial trial = search->runner->run(search->runner, conversation, compare);
-    search->over = !trial.play;
-    if (search->over)
-        return NULL;
-    const seam_transcript *transcript = &trial.play->transcript;
-    search->calls += CALLS_IN_A_CONNECTION + transcript->call_count + trial.loss;
-    seam_catalog_learn(&search->catalog, transcript);
-    seam_avoider_learn(&search->avoider, transcript->arena, conversation,
-                       trial.loss ? culprit_of(transcript) : NULL, trial.loss);
+    const seam_trial trial = try(search, conversation, compare);
     return trial.loss ? NULL : trial.play;
 }
 
@@ -135,7 +146,9 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
         seam_catalog_discover(&search->catalog, &play->transcript);
     if (!is_saved)
         search->runner->keep(search->runner, &entry->conversation);
-    if (!news.novel || conversation->count == 0 || entry->cost > DEAREST_STUDIED)
+    const bool too_dear =
+        search->options.manners.client ? conversation->count > 2 : entry->cost > DEAREST_STUDIED;
+    if (!news.novel || conversation->count == 0 || too_dear)
         return;
     if (search->options.comparisons)
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
@@ -164,8 +177,7 @@ static seam_conversation trim(seam_search *search, seam_conversation conversatio
             /* A step that all the later ones need will not go. */
             if (shorter.count == start && end < conversation.count && conversation.count < 8)
                 continue;
-            if ((shorter.count > 0 || search->options.manners.client) && tries-- > 0 &&
-                still_shows(search, &shorter, news))
+            if (shorter.count > 0 && tries-- > 0 && still_shows(search, &shorter, news))
                 conversation = shorter;
         }
     }
@@ -183,7 +195,7 @@ static seam_conversation trim(seam_search *search, seam_conversation conversatio
 
 /* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
  * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
- * come too often to be worth any play. */
+ * come too often to be worth any play, and a client is too dear to run again. */
 static void consider(seam_search *search, const seam_conversation *conversation,
                      const seam_play *play)
 {
@@ -191,7 +203,8 @@ static void consider(seam_search *search, const seam_conversation *conversation,
     seam_arena_reset(arena);
     seam_news news = seam_novelty_of(&search->novelty, arena, play);
     seam_conversation kept = *conversation;
-    if (news.novel && (play = run(search, conversation, false))) {
+    if (news.novel && !search->options.manners.client &&
+        (play = run(search, conversation, false))) {
         const seam_news steady = seam_novelty_repeated(
             &search->novelty, arena, seam_novelty_novel_part(&search->novelty, arena, news), play);
         if (steady.count > 0) {
@@ -211,6 +224,10 @@ static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_convers
 {
     (void)name;
     seam_search *search = SEARCH_OF(sweeper, sweeper);
+    if (search->options.manners.client && variant->count == 1) {
+        seam_medley_add(&search->medley, variant, search->rank);
+        return SEAM_SWEEP_ON;
+    }
     const seam_play *play = run(search, variant, false);
     if (play)
         consider(search, variant, play);
@@ -294,6 +311,7 @@ static bool do_sweep(seam_search *search, seam_sweep_pass pass)
     if (search->next_callback[pass] < search->callback_count) {
         const callback_job job = search->callbacks[search->next_callback[pass]++];
         const seam_draft draft = new_draft(search, NULL, job.entry);
+        search->rank = pass == SEAM_SWEEP_QUICK ? SEAM_MEDLEY_QUICK : SEAM_MEDLEY_THOROUGH;
         seam_sweep_callback(&draft, job.rule, pass, &search->sweeper);
         return true;
     }
@@ -303,9 +321,41 @@ static bool do_sweep(seam_search *search, seam_sweep_pass pass)
     return method != NULL;
 }
 
+/* Each rule that led to new code becomes an entry by itself. */
+static void consider_passages(seam_search *search, const seam_conversation *medley,
+                              const seam_play *play)
+{
+    seam_arena *arena = &search->triage;
+    for (size_t i = 0; i < play->passage_count; i++) {
+        const seam_passage *passage = &play->passages[i];
+        if (!passage->rule)
+            continue;
+        seam_arena_reset(arena);
+        const seam_play part = {.transcript = {.arena = arena}, .features = passage->features};
+        const seam_news news = seam_novelty_of(&search->novelty, arena, &part);
+        if (news.count > 0)
+            admit(search, &(seam_conversation){passage->rule, 1, medley->last_label}, play, news,
+                  false);
+    }
+    consider(search, medley, play);
+}
+
+static bool do_medley(seam_search *search)
+{
+    const seam_conversation medley = seam_medley_next(&search->medley, &search->work);
+    if (medley.count == 0)
+        return false;
+    const seam_trial trial = try(search, &medley, false);
+    if (trial.play)
+        seam_medley_advance(&search->medley, &trial.play->transcript);
+    if (trial.play && !trial.loss)
+        consider_passages(search, &medley, trial.play);
+    return true;
+}
+
 static bool do_quick_sweep(seam_search *search)
 {
-    return do_sweep(search, SEAM_SWEEP_QUICK);
+    return do_sweep(search, SEAM_SWEEP_QUICK) || do_medley(search);
 }
 
 static bool do_thorough_sweep(seam_search *search)
@@ -372,6 +422,7 @@ static bool do_sequels(seam_search *search)
     }
     const seam_draft draft = new_draft(search, NULL, entry);
     const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
+    search->rank = SEAM_MEDLEY_SEQUEL;
     seam_sweep_extremes(&draft, &search->extremes_done, &search->sequeller);
     /* A refused call has mostly changed nothing. */
     if (!search->options.manners.client && !entry->refused[last->label])
@@ -494,6 +545,7 @@ void seam_search_free(seam_search *search)
 {
     seam_map_free(&search->hinter.tried);
     seam_map_free(&search->extremes_done);
+    seam_medley_free(&search->medley);
     seam_avoider_free(&search->avoider);
     seam_novelty_free(&search->novelty);
     seam_corpus_free(&search->corpus);

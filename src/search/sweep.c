@@ -94,7 +94,11 @@ static void vary(sweep *s, seam_draft draft, const seam_sites *sites, size_t ind
                  const seam_value *value)
 {
     const seam_site *site = &sites->items[index];
-    if (value && (seam_value_equal(value, site->value) || !seam_site_takes(site, value)))
+    /* Where null is the default, it is the same message as leaving the field out. */
+    const bool as_missing =
+        value && value->kind == SEAM_VALUE_NULL && site->field && site->field->initial == value;
+    if (value &&
+        (as_missing || seam_value_equal(value, site->value) || !seam_site_takes(site, value)))
         return;
     seam_step step = seam_sites_set(draft.arena, sites, index, value);
     const char *name = describe(draft.arena, sites, index, value);
@@ -399,11 +403,11 @@ void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pas
                          seam_sweeper *sweeper)
 {
     sweep s = {.sweeper = sweeper, .pass = pass};
-    if (pass == SEAM_SWEEP_QUICK)
-        sweep_answers(&s, draft, rule);
     sweep_values(&s, with_rule(*draft, rule), SEAM_SITE_ARGS);
-    if (pass == SEAM_SWEEP_QUICK)
+    if (pass == SEAM_SWEEP_QUICK) {
+        sweep_answers(&s, draft, rule);
         sweep_reentry(&s, draft, rule);
+    }
     if (pass == SEAM_SWEEP_QUICK && draft->manners.reconnects)
         sweep_desertion(&s, draft, rule);
 }
