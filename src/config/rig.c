@@ -1,51 +1,11 @@
 #include "config/rig.h"
 
-#include "capnp/capnp.h"
 #include "config/config.h"
 #include "config/launch.h"
+#include "config/protocols.h"
 #include "config/selection.h"
 #include "model/script.h"
 #include "os/files.h"
-
-struct seam_protocol {
-    bool (*is_chosen)(const seam_settings *settings);
-    seam_schema *(*load)(seam_rig *rig, seam_error *err);
-    seam_driver *(*new_driver)(const seam_rig *rig);
-};
-
-static bool is_capnp(const seam_settings *settings)
-{
-    return settings->capnp != NULL;
-}
-
-static seam_schema *load_capnp(seam_rig *rig, seam_error *err)
-{
-    const seam_settings *settings = rig->settings;
-    if (!settings->root) {
-        seam_error_set(err,
-                       "--capnp needs --root NAME, the interface that the server offers first");
-        return NULL;
-    }
-    const seam_capnp_options options = {
-        .file = settings->capnp,
-        .root = settings->root,
-        .import_paths = settings->import_paths.items,
-        .import_count = settings->import_paths.count,
-        .after_destroy = settings->after_destroy,
-        .damaged_replies = settings->damaged_replies,
-        .serving = settings->client,
-    };
-    return seam_capnp_load(&rig->arena, &options, err);
-}
-
-static seam_driver *new_capnp_driver(const seam_rig *rig)
-{
-    return seam_capnp_driver(rig->schema, rig->settings->client);
-}
-
-static const seam_protocol protocols[] = {
-    {is_capnp, load_capnp, new_capnp_driver},
-};
 
 static bool load_dictionaries(seam_rig *rig, seam_error *err)
 {
@@ -99,11 +59,8 @@ bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
 {
     *rig = (seam_rig){
         .settings = settings, .interrupted = interrupted, .checker = {.strict = settings->strict}};
-    for (size_t i = 0; i < SEAM_COUNT(protocols); i++)
-        if (protocols[i].is_chosen(settings))
-            rig->protocol = &protocols[i];
-    if (!rig->protocol)
-        return SEAM_FAIL(err, "say what the target speaks: --capnp FILE --root NAME");
+    if (!(rig->protocol = seam_protocol_of(settings, err)))
+        return false;
     if (settings->deterministic && settings->against)
         return SEAM_FAIL(err, "--deterministic and --against each compare two runs; choose one");
     if (!(rig->schema = rig->protocol->load(rig, err)) ||
@@ -144,6 +101,8 @@ void seam_rig_close(seam_rig *rig)
 {
     seam_executor_free(&rig->twin);
     seam_executor_free(&rig->executor);
+    if (rig->schema && rig->protocol->unload)
+        rig->protocol->unload(rig->schema);
     seam_checker_free(&rig->checker);
     seam_dictionary_free(&rig->dictionary);
     seam_arena_free(&rig->arena);

@@ -22,6 +22,8 @@ typedef struct {
     seam_words command;
     const char *capnp, *root;
     seam_words import_paths;
+    const char *openrpc, *framing;
+    bool mcp;
     seam_words include, exclude;
     seam_words dictionaries;
     bool valid_only;
