@@ -306,6 +306,7 @@ static void offer_lists(gatherer *g, const seam_shape *shape)
     const seam_value *half = swollen(arena, shape->element, item, 2);
     offer(g, seam_value_list(arena, NULL, 0));
     offer(g, list_of(arena, item, item));
+    offer(g, list_of(arena, item, seam_shape_plain(arena, shape->element)));
     offer(g, list_of(arena, half, half));
     offer(g, list_of(arena, swollen(arena, shape->element, item, 1), item));
     offer(g, list_of(arena, item, swollen(arena, shape->element, item, 1)));

@@ -62,7 +62,8 @@ struct seam_search {
     size_t *discoveries_swept; /* by method index: how many there were at its last sweep */
     bool raw_swept;
     seam_map extremes_done;
-    bool *callback_swept;
+    const seam_entry *
+        *callers; /* by method index: the simplest entry in which the target calls it */
     callback_job *callbacks;
     size_t callback_count, next_callback[2];
     entry_queue unhinted, unextended;
@@ -119,16 +120,27 @@ static const seam_play *run(seam_search *search, const seam_conversation *conver
     return trial.loss ? NULL : trial.play;
 }
 
+/* Rules that are there already would get in the way of those that the sweep adds. */
+static size_t clutter_of(const seam_entry *entry)
+{
+    size_t clutter = entry->cost + (entry->malformed ? 100 : 0);
+    for (size_t i = 0; i < entry->conversation.count; i++)
+        clutter += entry->conversation.steps[i].kind == SEAM_STEP_CALL ? 1 : 20;
+    return clutter;
+}
+
 static void queue_callbacks(seam_search *search, const seam_entry *entry,
                             const seam_transcript *transcript)
 {
     for (size_t i = 0; i < transcript->call_count; i++) {
-        const seam_call *call = transcript->calls[i];
-        if (!call->incoming || call->method->skipped || search->callback_swept[call->method->index])
+        const seam_method *method = transcript->calls[i]->method;
+        const seam_entry **simplest = &search->callers[method->index];
+        if (!transcript->calls[i]->incoming || method->skipped ||
+            (*simplest && clutter_of(entry) + 10 > clutter_of(*simplest)))
             continue;
-        search->callback_swept[call->method->index] = true;
+        *simplest = entry;
         SEAM_PUSH(&search->arena, search->callbacks, search->callback_count,
-                  (callback_job){entry, {.method = call->method}});
+                  (callback_job){entry, {.method = method}});
     }
 }
 
@@ -308,17 +320,19 @@ static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pa
 
 static bool do_sweep(seam_search *search, seam_sweep_pass pass)
 {
-    if (search->next_callback[pass] < search->callback_count) {
-        const callback_job job = search->callbacks[search->next_callback[pass]++];
-        const seam_draft draft = new_draft(search, NULL, job.entry);
-        search->rank = pass == SEAM_SWEEP_QUICK ? SEAM_MEDLEY_QUICK : SEAM_MEDLEY_THOROUGH;
-        seam_sweep_callback(&draft, job.rule, pass, &search->sweeper);
+    const seam_method *method = search->options.manners.client ? NULL : next_to_sweep(search, pass);
+    if (method) {
+        sweep_method(search, method, pass);
         return true;
     }
-    const seam_method *method = search->options.manners.client ? NULL : next_to_sweep(search, pass);
-    if (method)
-        sweep_method(search, method, pass);
-    return method != NULL;
+    if (search->next_callback[pass] == search->callback_count)
+        return false;
+    const callback_job job = search->callbacks[search->next_callback[pass]++];
+    const seam_draft draft = new_draft(search, NULL, job.entry);
+    search->rank = pass == SEAM_SWEEP_QUICK ? SEAM_MEDLEY_QUICK : SEAM_MEDLEY_THOROUGH;
+    if (job.entry == search->callers[job.rule.method->index])
+        seam_sweep_callback(&draft, job.rule, pass, &search->sweeper);
+    return true;
 }
 
 /* Each rule that led to new code becomes an entry by itself. */
@@ -526,7 +540,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
     search->discoveries_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
-    search->callback_swept = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
+    search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
     seam_catalog_init(&search->catalog, options.schema, options.manners);
     return search;
 }

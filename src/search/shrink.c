@@ -257,6 +257,16 @@ static bool attempt_times(void *context, seam_int times)
 
 static void simplify_rule(seam_shrinker *shrinker, size_t place)
 {
+    const seam_step rule = shrinker->best.steps[place];
+    const seam_step call = {.kind = SEAM_STEP_CALL,
+                            .label = rule.label,
+                            .times = 1,
+                            .subject = rule.subject,
+                            .method = rule.method,
+                            .args = rule.args};
+    const bool *in_use = seam_conversation_labels_in_use(shrinker->arena, &shrinker->best);
+    if (rule.method && !in_use[rule.label] && seam_shrinker_try_step(shrinker, place, call))
+        return;
     for (int change = 0; change < 4; change++) {
         seam_step step = shrinker->best.steps[place];
         if (change == 0 && step.method) {

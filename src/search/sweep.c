@@ -332,14 +332,30 @@ static void sweep_predecessors(sweep *s, const seam_draft *draft)
             continue;
         seam_draft variant = *draft;
         s->costly_in_group = 0;
-        if (seam_draft_add_call(&variant, other))
+        /* A call that needs objects of its own has little to do with this one. */
+        if (seam_draft_add_call(&variant, other) && variant.position <= draft->position + 2)
             emit(s, &variant, "after-%s", other->name);
         /* An object that is passed to itself is a case that programs forget. */
         seam_draft aliased = *draft;
         aliased.aliasing = true;
-        if (seam_draft_invent_call(&aliased, other) && aliased.position < variant.position &&
+        if (seam_draft_invent_call(&aliased, other) && aliased.position == draft->position + 1 &&
+            aliased.position < variant.position &&
             seam_value_refers(aliased.conversation.steps[aliased.position - 1].args))
             emit(s, &aliased, "after-%s-aliased", other->name);
+    }
+}
+
+/* The last call again and again, so that the target meets what its own callback left behind. */
+static void sweep_runs(sweep *s, seam_draft draft, const char *name)
+{
+    static const uint32_t runs[] = {2, 9, 70};
+    while (draft.position > 0 && !seam_step_is_call(&draft.conversation.steps[draft.position]))
+        draft.position--;
+    seam_step call = step_of(&draft);
+    for (size_t i = 0; i < SEAM_COUNT(runs) && seam_step_is_call(&call); i++) {
+        call.times = runs[i];
+        const seam_draft variant = with_step(draft, call);
+        emit(s, &variant, "%s-%u-times", name, (unsigned)runs[i]);
     }
 }
 
@@ -361,6 +377,10 @@ static void sweep_answers(sweep *s, const seam_draft *draft, seam_rule rule)
         const seam_draft variant = with_rule(*draft, rule);
         s->costly_in_group = 0;
         emit(s, &variant, "%s-%s", rule.method->name, answers[i].name);
+        if (rule.action != SEAM_ACTION_DISCONNECT)
+            sweep_runs(
+                s, variant,
+                seam_arena_printf(draft->arena, "%s-%s", rule.method->name, answers[i].name));
     }
 }
 

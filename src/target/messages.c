@@ -14,7 +14,8 @@ enum {
     UNCAUGHT = SEAM_DIED_UNCAUGHT,
 };
 
-#define C_PLACE "([^: \n]+):([0-9]+): "
+/* Not kj's "(remote):0", which is no place. */
+#define C_PLACE "([^: \n]*[^: \n)]):([0-9]+): "
 #define AFTER_C_PLACE ":[0-9]+: (.*)"
 #define RUST_PLACE "([^ ]+\\.rs):([0-9]+):[0-9]+:?$"
 #define GO_PLACE "^\t(.+\\.go):([0-9]+)"
