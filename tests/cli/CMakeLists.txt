@@ -11,5 +11,6 @@ foreach(file ${files})
   string(REGEX REPLACE ^test_ cli/ name ${name})
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${file} -v)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "npm could not install"
     ENVIRONMENT "SEAM_BUILD=${PROJECT_BINARY_DIR};SEAM_DATA=${SEAM_DATA}")
 endforeach()

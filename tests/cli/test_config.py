@@ -1,17 +1,14 @@
-"""seam.lua through the command, against the calculator of tests/peers.
-
-Usage: test_config.py SEAM CALC_SERVER
-"""
+"""seam.lua through the command, against the calculator of tests/peers."""
 
 import json
 import pathlib
 import shutil
 import subprocess
-import sys
 import tempfile
 import unittest
 
-SEAM, SERVER = sys.argv[1:3]
+from support import CALC_SERVER, SEAM
+
 SCHEMA = pathlib.Path(__file__).parents[1] / "peers" / "calc.capnp"
 RUN = ("run", "--seed", "1", "--runs", "300", "--json")
 
@@ -24,7 +21,7 @@ class Config(unittest.TestCase):
         self.folder = self.top / "my tärget"
         self.folder.mkdir()
         shutil.copy(SCHEMA, self.folder)
-        (self.folder / "server").symlink_to(SERVER)
+        (self.folder / "server").symlink_to(CALC_SERVER)
 
     def write(self, keys):
         """The keys start on line 3. The file is saved as a Windows editor might."""
@@ -60,7 +57,7 @@ class Config(unittest.TestCase):
         self.assertEqual(finding["check"], "contract")
         self.assertIn("over 100 must be refused", finding["message"])
         (line,) = [line for line in done.stderr.splitlines() if f"{SEAM} replay" in line]
-        command = line[line.index(SEAM) :]
+        command = line[line.index(str(SEAM)) :]
         again = subprocess.run(command, shell=True, cwd=self.top, capture_output=True)
         self.assertEqual(again.returncode, 1, again.stderr)
 
@@ -79,7 +76,7 @@ class Config(unittest.TestCase):
         self.write("include = 'add'")
         (self.folder / "server").unlink()
         self.seam(2, *RUN)
-        self.seam(0, *RUN, "--", SERVER, "{socket}")
+        self.seam(0, *RUN, "--", CALC_SERVER, "{socket}")
 
     def test_wrong_flags_are_named(self):
         self.write("")
@@ -93,4 +90,4 @@ class Config(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    unittest.main()

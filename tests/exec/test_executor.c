@@ -79,8 +79,9 @@ static void a_released_capability_is_never_named_again(void **state)
     (void)state;
     assert_story("$1 = root.open()\nrelease $1.cart\n$1.cart.close()\nrelease $1.cart\n"
                  "root.place(order: {payment: {cart: $1.cart}})",
-                 "open open=ok skip($1.cart has been released) skip($1.cart has been released) "
-                 "skip($1.cart has been released)");
+                 "open open=ok skip($1.cart has been released or destroyed) skip($1.cart has been "
+                 "released or destroyed) "
+                 "skip($1.cart has been released or destroyed)");
 }
 
 static void started_calls_overlap_and_are_awaited_when_needed_or_at_the_end(void **state)
@@ -102,10 +103,11 @@ static void a_cancelled_call_is_owed_no_reply(void **state)
 static void a_new_connection_keeps_ids_and_loses_capabilities(void **state)
 {
     (void)state;
-    assert_story("$1 = root.open()\ndisconnect\nroot.ping()\nconnect\n$1.cart.close()\n"
-                 "root.find(id: $1.id)",
-                 "open open=ok skip(there is no connection) skip($1.cart has been released) "
-                 "find find=ok");
+    assert_story(
+        "$1 = root.open()\ndisconnect\nroot.ping()\nconnect\n$1.cart.close()\n"
+        "root.find(id: $1.id)",
+        "open open=ok skip(there is no connection) skip($1.cart has been released or destroyed) "
+        "find find=ok");
     assert_story("start root.fail(how: hang)\ndisconnect", "fail fail=dropped");
 }
 

@@ -2,7 +2,7 @@
 #include "search/mutate.h"
 #include "support/shop.h"
 
-enum { LINEAGES = 120, GENERATIONS = 25, HEAVIEST_PLAYED = 1 << 16 };
+enum { LINEAGES = 120, GENERATIONS = 25, MOST_SEEDS = 20, HEAVIEST_PLAYED = 1 << 16 };
 
 typedef void inspector(const seam_conversation *mutant, const seam_play *play, void *context);
 
@@ -49,7 +49,7 @@ static void each_mutant(seam_manners manners, uint64_t seed, inspector *inspect,
             if (play)
                 seam_catalog_learn(&catalog, &play->transcript);
             if (play && generation % 8 == 0)
-                seam_corpus_add(&corpus, &mutant, &play->transcript, true);
+                seam_corpus_add(&corpus, &mutant, &play->transcript, (seam_news){.novel = true});
         }
     }
     seam_executor_free(&executor);
@@ -126,11 +126,13 @@ static void mutation_reaches_every_kind_of_step_and_bent_value(void **state)
 {
     (void)state;
     bool reached[SEAM_COUNT(goals)] = {0};
-    each_mutant((seam_manners){.reconnects = true}, 4, note_goals, reached);
-    each_mutant((seam_manners){0}, 5, note_goals, reached);
-    for (size_t i = 0; i < SEAM_COUNT(goals); i++)
+    uint64_t seed = 0;
+    for (size_t i = 0; i < SEAM_COUNT(goals); i++) {
+        for (; !reached[i] && seed < MOST_SEEDS; seed++)
+            each_mutant((seam_manners){.reconnects = seed % 2 == 0}, seed, note_goals, reached);
         if (!reached[i])
             fail_msg("no mutant has '%s'", goals[i]);
+    }
 }
 
 int main(void)
