@@ -51,6 +51,14 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
     seam_summary *summary = findings->summary;
     seam_arena *arena = &summary->arena;
     const uint64_t key = seam_failure_key(&proof->failure);
+    /* One endless loop can be reached through many methods. */
+    const uint64_t loop =
+        proof->spinning_in ? seam_hash_bytes(seam_bytes_of(proof->spinning_in), 1) : key;
+    seam_finding *same = seam_map_pointer(&findings->known, loop);
+    if (same) {
+        seam_map_put(&findings->known, key)->pointer = same;
+        return;
+    }
     const char *path = seam_store_finding_path(arena, proof->failure.check, key);
     seam_finding *finding = seam_finding_of(
         arena, rig->schema, proof, seam_arena_printf(arena, "%s/%s", rig->settings->out, path),
@@ -58,6 +66,7 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
     finding->path = path;
     finding->found_after = found_after;
     seam_map_put(&findings->known, key)->pointer = finding;
+    seam_map_put(&findings->known, loop)->pointer = finding;
     SEAM_PUSH(arena, summary->findings, summary->finding_count, finding);
     seam_terminal_finding(findings->terminal, finding);
     if (!seam_store_finding(rig->settings->out, finding, proof->log, findings->prover.err))

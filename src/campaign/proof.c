@@ -41,6 +41,8 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
     proof.failure.message = copy_text(arena, failure->message);
     proof.failure.cause = copy_text(arena, failure->cause);
     proof.failure.call = NULL;
+    if (result->play.spinning_in)
+        proof.spinning_in = copy_text(arena, result->play.spinning_in);
     const seam_transcript *transcript = &result->play.transcript;
     proof.valid = true;
     for (size_t i = 0; i < transcript->call_count; i++) {

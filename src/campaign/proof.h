@@ -9,6 +9,7 @@ typedef struct {
     seam_conversation conversation;
     seam_failure failure; /* without its call */
     seam_bytes log, report;
+    const char *spinning_in; /* as in seam_play */
     bool flaky;
     bool valid; /* Seam sent nothing malformed, and shrinking keeps it so */
 } seam_proof;

@@ -63,6 +63,11 @@ static const char *const signs[] = {
     "NullReferenceException",
     "IndexOutOfRangeException",
     "Object reference not set to an instance",
+    /* Assertions */
+    "assertion failed",
+    "Assertion failed",
+    "AssertionError",
+    "Internal bug detected",
     /* C++ */
     "::_M_range_check",
     "basic_string::at",

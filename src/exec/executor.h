@@ -51,9 +51,10 @@ typedef struct {
 
 typedef struct {
     seam_transcript transcript;
-    seam_ending ending;     /* if the transcript has an ENDED event */
-    seam_features features; /* valid until the next play */
-    seam_passage *passages; /* of a client: the same features, by what led to them */
+    seam_ending ending;      /* if the transcript has an ENDED event */
+    const char *spinning_in; /* for a hang: the function that the target was busy in, if known */
+    seam_features features;  /* valid until the next play */
+    seam_passage *passages;  /* of a client: the same features, by what led to them */
     size_t passage_count;
     const seam_comparison *comparisons;
     size_t comparison_count;

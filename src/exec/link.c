@@ -58,10 +58,14 @@ void seam_player_note_hang(seam_player *player, const seam_call *call, const cha
     seam_transcript_note(player->transcript, SEAM_EVENT_HANG, call, "%s", what);
     seam_target *target = player->executor->target;
     if (player->options.locate_hangs) {
-        target->abort(target);
+        const bool busy = target->abort(target);
         const seam_ending ending = target->ending(target, player->transcript->arena);
         if (ending.located)
             player->play->ending.report = stack_in(ending.report);
+        const char *place = busy && ending.located ? strstr(ending.summary, " in ") : NULL;
+        if (place)
+            player->play->spinning_in = seam_arena_printf(player->transcript->arena, "%.*s",
+                                                          (int)strcspn(place + 4, " "), place + 4);
     }
     give_up(player);
 }

@@ -55,7 +55,8 @@ static void explain(seam_executor *executor, const seam_transcript *transcript,
         seam_buffer_printf(
             &text,
             "the target did not answer within %gs (--start-timeout). With no {socket}, {fd} or "
-            "{port} in its command, Seam talks over stdin and stdout",
+            "{port} in its command, Seam talks over stdin and stdout. A server must answer even a "
+            "method that it lacks",
             (double)executor->start_timeout / 1e6);
     if (executor->in.size > 0) {
         seam_buffer_add_text(&text, "\nit sent: ");

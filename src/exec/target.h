@@ -92,8 +92,9 @@ struct seam_target {
      * gives a leak checker its chance. Harmless when it is not running. */
     void (*stop)(seam_target *target, bool gently);
 
-    /* Ends a target that hangs, in a way that makes it print its stack if it can. */
-    void (*abort)(seam_target *target);
+    /* Ends a target that hangs, in a way that makes it print its stack if it can. True if it was
+     * busy, as opposed to waiting. */
+    bool (*abort)(seam_target *target);
 
     /* How the last run ended; for one that still runs, just its log. Lives in `arena`. */
     seam_ending (*ending)(seam_target *target, seam_arena *arena);

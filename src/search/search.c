@@ -58,8 +58,8 @@ struct seam_search {
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
-    sweep_state *sweeps[2];    /* by pass and method index */
-    size_t *discoveries_swept; /* by method index: how many there were at its last sweep */
+    sweep_state *sweeps[2]; /* by pass and method index */
+    size_t *progress_swept; /* by method index: as of its last sweep */
     bool raw_swept;
     seam_map extremes_done;
     const seam_entry *
@@ -278,6 +278,11 @@ static void play_baseline(seam_search *search, const seam_method *method)
     }
 }
 
+static size_t progress_of(const seam_search *search)
+{
+    return search->catalog.discoveries + search->corpus.recipes.count;
+}
+
 /* Varying a call that is refused shows little, so it is swept again once one is accepted. */
 static void sweep_method(seam_search *search, const seam_method *method, seam_sweep_pass pass)
 {
@@ -285,7 +290,7 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
     seam_draft draft = new_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
     search->sweeps[pass][method->index] =
         recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
-    search->discoveries_swept[method->index] = search->catalog.discoveries;
+    search->progress_swept[method->index] = progress_of(search);
     if (recipes->count > 0) {
         draft.position = recipes->items[0].place;
         draft.conversation.count = draft.position + 1;
@@ -299,23 +304,27 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
         seam_hints_study(&search->hinter, &draft);
 }
 
-/* Methods that work come first: they may unlock the others. */
+/* Methods that have never worked come first, since a call that goes before them is often all that
+ * they lack. They get another turn, last, when ids have come to light or more methods work. */
 static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pass pass)
 {
-    const seam_method *unproven = NULL;
+    const seam_method *next = NULL;
+    int best_rank = 0;
     for (size_t i = 0; i < search->catalog.callable_count; i++) {
         const seam_method *method = search->catalog.callable[i];
         const sweep_state state = search->sweeps[pass][method->index];
+        const bool quick = pass == SEAM_SWEEP_QUICK;
+        int rank = 0;
         if (state != SWEPT && seam_corpus_recipes(&search->corpus, method)->count > 0)
-            return method;
-        /* An id that has come to light since may be what it lacked. */
-        const bool has_hope =
-            state == SWEPT_REFUSED && pass == SEAM_SWEEP_QUICK &&
-            search->catalog.discoveries > 2 * search->discoveries_swept[method->index];
-        if ((state == UNSWEPT || has_hope) && !unproven)
-            unproven = method;
+            rank = 3;
+        else if (state == UNSWEPT)
+            rank = quick && !method->off_schema ? 4 : 2;
+        else if (state == SWEPT_REFUSED && quick)
+            rank = 4 * progress_of(search) > 5 * search->progress_swept[method->index];
+        next = rank > best_rank ? method : next;
+        best_rank = SEAM_MAX(rank, best_rank);
     }
-    return unproven;
+    return next;
 }
 
 static bool do_sweep(seam_search *search, seam_sweep_pass pass)
@@ -539,7 +548,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     const size_t method_count = options.schema->method_count;
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
-    search->discoveries_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
+    search->progress_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
     search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
     seam_catalog_init(&search->catalog, options.schema, options.manners);
     return search;

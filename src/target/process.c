@@ -7,6 +7,8 @@
 #include "target/environment.h"
 #include "target/excerpt.h"
 #include "target/exchange.h"
+#include "target/login.h"
+#include "target/npm.h"
 #include "target/proc.h"
 #include "target/symbols.h"
 #include "target/wait.h"
@@ -47,6 +49,11 @@ static seam_ending ending(seam_target *target, seam_arena *arena)
     seam_ending end = seam_ending_describe(arena, &self->run.exit, log);
     end.advice =
         seam_sandbox_advice(&self->run.sandbox, seam_last_lines(log, SIZE_MAX, QUOTED_BYTES));
+    const seam_secrets *secrets = self->run.options.secrets;
+    end.summary = seam_secrets_mask_text(secrets, arena, end.summary);
+    end.cause = seam_secrets_mask_text(secrets, arena, end.cause);
+    end.log = seam_secrets_mask(secrets, arena, end.log);
+    end.report = seam_secrets_mask(secrets, arena, end.report);
     return end;
 }
 
@@ -77,9 +84,10 @@ static void stop(seam_target *target, bool gently)
     seam_link_close(&run->link);
 }
 
-static void abort_run(seam_target *target)
+static bool abort_run(seam_target *target)
 {
     seam_run *run = &process_of(target)->run;
+    const bool busy = run->running && seam_watch_look(&run->watch) == SEAM_BUSY;
     if (run->running) {
         const bool listens =
             target->reconnects && seam_watch_has_process(&run->watch, run->link.server);
@@ -87,6 +95,7 @@ static void abort_run(seam_target *target)
         seam_wait_for_end(run, EXIT_TIME);
     }
     stop(target, false);
+    return busy;
 }
 
 /* Lets the start-up finish, so that neither its coverage nor its failure falls to a conversation.
@@ -114,8 +123,9 @@ static bool ran_at_all(const seam_exit *exit)
            (WEXITSTATUS(exit->status) != 126 && WEXITSTATUS(exit->status) != 127);
 }
 
-static void add_timeout_cause(const seam_run *run, seam_buffer *out)
+static void explain_timeout(const seam_run *run, seam_error *err)
 {
+    seam_buffer text = {0}, *out = &text;
     seam_buffer_printf(out, "did not %s ", run->options.client ? "connect to" : "listen on");
     if (run->command.transport == SEAM_OVER_PORT)
         seam_buffer_printf(out, "127.0.0.1:%u", run->link.port);
@@ -125,6 +135,8 @@ static void add_timeout_cause(const seam_run *run, seam_buffer *out)
                        (double)run->options.start_timeout / 1e6);
     if (run->link.port_taken)
         seam_buffer_add_text(out, "; a process that Seam did not start listens there");
+    seam_error_set(err, "%s", seam_buffer_text(out));
+    seam_buffer_free(out);
 }
 
 static void add_quotation(seam_buffer *out, seam_ending end)
@@ -139,6 +151,7 @@ static void add_quotation(seam_buffer *out, seam_ending end)
     }
 }
 
+/* For TIMEOUT, `err` holds the cause. */
 static bool fail_to_start(process *self, seam_link_status status, seam_error *err)
 {
     seam_run *run = &self->run;
@@ -150,7 +163,7 @@ static bool fail_to_start(process *self, seam_link_status status, seam_error *er
     seam_buffer out = {0};
     seam_buffer_printf(&out, "%s ", run->command.words[0]);
     if (status == SEAM_LINK_TIMEOUT)
-        add_timeout_cause(run, &out);
+        seam_buffer_add_text(&out, err->message);
     else
         seam_buffer_printf(&out, "ended while starting: %s", end.summary);
     if (end.kind == SEAM_ENDING_EXIT && end.status == 0)
@@ -159,7 +172,7 @@ static bool fail_to_start(process *self, seam_link_status status, seam_error *er
                                          "must serve on stdin and stdout)"
                                        : " (a server must stay in the foreground)");
     add_quotation(&out, end);
-    if (end.advice)
+    if (end.advice && !(run->link.http && run->has_read))
         seam_buffer_printf(&out, "\n%s", end.advice);
     seam_error_set(err, "%s", seam_buffer_text(&out));
     seam_buffer_free(&out);
@@ -191,11 +204,31 @@ static bool start(seam_target *target, seam_error *err)
         if (status == SEAM_LINK_READY)
             status = warm_up(self);
     } while (lost_its_port(run, status) && ++attempts < PORT_ATTEMPTS);
+    if (status == SEAM_LINK_TIMEOUT)
+        explain_timeout(run, err);
+    if (status == SEAM_LINK_IDLE && run->link.http)
+        status = seam_run_log_in(run, err);
     const bool client_left = run->options.client && status == SEAM_LINK_ENDED;
     if (status != SEAM_LINK_IDLE && !(client_left && ran_at_all(&run->exit)))
         return fail_to_start(self, status, err);
     seam_coverage_begin(&self->coverage);
     return true;
+}
+
+const char *seam_process_prepare(seam_target *target, seam_error *err)
+{
+    process *self = process_of(target);
+    seam_run *run = &self->run;
+    if (!seam_run_launch(run, self->coverage.fd, err))
+        return NULL;
+    seam_link_hang_up(&run->link);
+    const seam_link_status status = seam_wait_for_end(run, run->options.start_timeout);
+    if (status == SEAM_LINK_ENDED && run->exit.status == 0)
+        return run->command.dir;
+    seam_error_set(err, "did not finish within %g s (--start-timeout)",
+                   (double)run->options.start_timeout / 1e6);
+    fail_to_start(self, status, err);
+    return NULL;
 }
 
 static seam_link_status open_connection(seam_target *target, int64_t budget)
@@ -253,11 +286,22 @@ static void trace_comparisons(seam_target *target)
 static const seam_comparison *take_comparisons(seam_target *target, seam_arena *arena,
                                                size_t *count)
 {
-    return seam_comparisons_take(process_of(target)->coverage.shared, arena, count);
+    const process *self = process_of(target);
+    const seam_secrets *secrets = self->run.options.secrets;
+    seam_comparison *all = seam_comparisons_take(self->coverage.shared, arena, count);
+    /* The search would copy an operand into a conversation, and save that. */
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (!seam_secrets_occur(secrets, all[i].strings[0]) &&
+            !seam_secrets_occur(secrets, all[i].strings[1]))
+            all[kept++] = all[i];
+    *count = kept;
+    return all;
 }
 
 static void release(process *self)
 {
+    seam_http_free(self->run.link.http);
     seam_keeper_close(&self->run.keeper);
     seam_sandbox_close(&self->run.sandbox);
     /* The keeper removes the folder too, but there may never have been one. */
@@ -278,29 +322,66 @@ static void destroy(seam_target *target)
     release(self);
 }
 
+static int dial(void *context)
+{
+    seam_run *run = context;
+    return run->running ? seam_link_take_socket(&run->link, &run->watch) : -1;
+}
+
+static bool has_unread(const void *context, int socket)
+{
+    const seam_run *run = context;
+    return seam_link_has_unread_on(&run->link, socket);
+}
+
+static void set_up_environment(process *self)
+{
+    seam_arena *arena = &self->arena;
+    seam_command *command = &self->run.command;
+    const seam_sandbox *sandbox = &self->run.sandbox;
+    const seam_afl_map *afl = &self->coverage.afl;
+    const char *const wanted[] = {
+        seam_arena_printf(arena, "TMPDIR=%s", command->dir),
+        seam_arena_printf(arena, SEAM_SHARED_VARIABLE "=%d", SEAM_COVERAGE_FD),
+        seam_arena_printf(arena, "SEAM_RECEIPT_FD=%d", SEAM_RECEIPT_FD),
+        seam_arena_printf(arena, "AFL_MAP_SIZE=%d", SEAM_AFL_MAP_SIZE),
+        afl->counters ? seam_arena_printf(arena, "__AFL_SHM_ID=%d", afl->id) : NULL,
+        seam_npm_mirror_cache(arena, command, sandbox),
+    };
+    const char *settings[SEAM_COUNT(wanted) + 1] = {NULL};
+    for (size_t i = 0, count = 0; i < SEAM_COUNT(wanted); i++)
+        if (wanted[i])
+            settings[count++] = wanted[i];
+    command->environment = seam_environment_build(arena, settings, command->variables,
+                                                  seam_npm_defaults(arena, command, sandbox));
+}
+
+static bool set_up_http(process *self, seam_error *err)
+{
+    seam_run *run = &self->run;
+    if (run->options.client)
+        return SEAM_FAIL(err, "--framing http is for servers; it does not go with --client");
+    if (!self->target.reconnects)
+        return SEAM_FAIL(err, "--framing http needs {port} or {socket} in the command");
+    run->link.http = seam_http_new((seam_http_wire){dial, has_unread, run}, err);
+    return run->link.http != NULL;
+}
+
 static bool set_up(process *self, seam_error *err)
 {
     seam_arena *arena = &self->arena;
     seam_run *run = &self->run;
     if (!seam_coverage_open(&self->coverage, err) ||
-        !seam_command_prepare(&run->command, arena, run->options.command, err) ||
+        !seam_command_prepare(&run->command, arena, run->options.command, run->options.variables,
+                              err) ||
         !seam_sandbox_open(&run->sandbox, &run->options.sandbox, run->command.scratch, err))
         return false;
-    const seam_afl_map *afl = &self->coverage.afl;
-    const char *const settings[] = {
-        seam_arena_printf(arena, "TMPDIR=%s", run->command.dir),
-        seam_arena_printf(arena, SEAM_SHARED_VARIABLE "=%d", SEAM_COVERAGE_FD),
-        seam_arena_printf(arena, "SEAM_RECEIPT_FD=%d", SEAM_RECEIPT_FD),
-        seam_arena_printf(arena, "AFL_MAP_SIZE=%d", SEAM_AFL_MAP_SIZE),
-        afl->counters ? seam_arena_printf(arena, "__AFL_SHM_ID=%d", afl->id) : NULL,
-        NULL,
-    };
-    run->command.environment = seam_environment_build(
-        arena, settings, seam_sandbox_variables(&run->sandbox, arena, run->command.scratch));
+    set_up_environment(self);
     seam_link_init(&run->link, &run->command, &run->sandbox.network, run->options.client);
     self->target.reconnects = !run->options.client && (run->command.transport == SEAM_OVER_SOCKET ||
                                                        run->command.transport == SEAM_OVER_PORT);
-    return seam_keeper_open(&run->keeper, &run->command, &run->sandbox.network, err);
+    return (!run->options.http.path || set_up_http(self, err)) &&
+           seam_keeper_open(&run->keeper, &run->command, &run->sandbox.network, err);
 }
 
 seam_target *seam_process_target(const seam_process_options *options, seam_error *err)
