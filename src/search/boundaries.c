@@ -5,7 +5,13 @@
 #include "model/format.h"
 
 /* Generated values stay under this weight, so that whole messages stay under 2 MiB. */
-enum { HEAVIEST = (1 << 20) + 4096, LONGEST_RECURSION_PATH = 3, HEAVIEST_NEAR_MISS = 4096 };
+enum {
+    HEAVIEST = (1 << 20) + 4096,
+    LONGEST_RECURSION_PATH = 3,
+    HEAVIEST_NEAR_MISS = 4096,
+    WORDS_IN_BRIEF = 8,
+    MOST_WORDS = 200
+};
 
 /* Each stands for itself, one less, and its negative. */
 static const unsigned power_edges[] = {7, 8, 15, 16, 31, 32, 53, 63, 64};
@@ -323,11 +329,28 @@ static void offer_nests(gatherer *g, const seam_shape *shape)
         offer(g, seam_value_nest(arena, depths[i], layer, seam_shape_plain(arena, shape)));
 }
 
+static void offer_dictionary(gatherer *g, const seam_shape *shape)
+{
+    const seam_dictionary *dictionary = g->draft->dictionary;
+    const size_t most = g->brief ? WORDS_IN_BRIEF : MOST_WORDS;
+    const bool is_text = shape->kind == SEAM_SHAPE_TEXT;
+    for (size_t i = 0; (is_text || shape->kind == SEAM_SHAPE_BYTES) &&
+                       i < SEAM_MIN(dictionary->given_words, most);
+         i++)
+        offer(g, seam_value_string(g->draft->arena, is_text ? SEAM_VALUE_TEXT : SEAM_VALUE_BYTES,
+                                   dictionary->words[i]));
+    for (size_t i = 0;
+         shape->kind == SEAM_SHAPE_INTEGER && i < SEAM_MIN(dictionary->given_numbers, most); i++)
+        offer_integer(g, shape->min < 0 ? (seam_int)(int64_t)dictionary->numbers[i]
+                                        : (seam_int)dictionary->numbers[i]);
+}
+
 static void offer_for(gatherer *g, const seam_shape *shape)
 {
     seam_arena *arena = g->draft->arena;
     for (size_t i = 0; i < shape->example_count; i++)
         offer(g, shape->examples[i]);
+    offer_dictionary(g, shape);
     for (size_t i = 0; i < shape->offenders.count && !g->draft->manners.valid_only; i++)
         offer(g, shape->offenders.items[i]);
     switch (shape->kind) {

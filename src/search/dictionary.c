@@ -91,6 +91,8 @@ bool seam_dictionary_parse(seam_dictionary *dictionary, const char *path, seam_b
             add_entry(dictionary, seam_buffer_bytes(&word));
     }
     seam_buffer_free(&word);
+    dictionary->given_words = dictionary->word_count;
+    dictionary->given_numbers = dictionary->number_count;
     return !fault || SEAM_FAIL(err, "%s:%zu: %s", path, number, fault);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     size_t word_count;
     uint64_t *numbers;
     size_t number_count;
+    size_t given_words, given_numbers; /* how many of each, from the first, are the user's */
 } seam_dictionary;
 
 /* These copy what they are given, and stop adding once the dictionary is large. */

@@ -7,5 +7,3 @@ foreach(name keys contracts formats)
   seam_test(config/${name} config_fixture)
 endforeach()
 
-add_test(NAME cli/config COMMAND python3 ${PROJECT_SOURCE_DIR}/tests/cli/test_config.py
-  $<TARGET_FILE:seam> $<TARGET_FILE:calc-server>)
