@@ -36,6 +36,7 @@ seam_target *seam_launch_target(const seam_settings *settings, const seam_words 
         .max_rss = settings->max_rss.value,
         .interrupted = interrupted,
         .sandbox = sandbox_of(settings),
+        .http = {.path = settings->framing && strcmp(settings->framing, "http") == 0 ? "/" : NULL},
     };
     seam_target *target = seam_process_target(&options, err);
     seam_arena_free(&arena);

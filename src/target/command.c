@@ -14,9 +14,9 @@
 static const char *const connections[] = {
     [SEAM_OVER_FD] = "{fd}", [SEAM_OVER_SOCKET] = "{socket}", [SEAM_OVER_PORT] = "{port}"};
 
-static bool choose_transport(seam_command *command, seam_error *err)
+static bool choose_transport(seam_command *command, const char *const *words, seam_error *err)
 {
-    for (const char *const *word = command->words; *word; word++) {
+    for (const char *const *word = words; *word; word++) {
         for (seam_transport kind = SEAM_OVER_FD; kind <= SEAM_OVER_PORT; kind++) {
             if (!strstr(*word, connections[kind]) || command->transport == kind)
                 continue;
@@ -37,19 +37,25 @@ static const char *temporary_folder(void)
     return folder && folder[0] == '/' && strlen(folder) <= room ? folder : "/tmp";
 }
 
+static const char *const *copy_words(seam_arena *arena, const char *const *words)
+{
+    const char **copy = NULL;
+    size_t count = 0;
+    for (; words && *words; words++)
+        SEAM_PUSH(arena, copy, count, seam_arena_copy(arena, seam_bytes_of(*words)).data);
+    SEAM_PUSH(arena, copy, count, NULL);
+    return copy;
+}
+
 bool seam_command_prepare(seam_command *command, seam_arena *arena, const char *const *words,
-                          seam_error *err)
+                          const char *const *variables, seam_error *err)
 {
     if (!words || !words[0])
         return SEAM_FAIL(err, "there is no command to start; give it after --");
-    size_t count = 0;
-    while (words[count])
-        count++;
-    const char **copy = seam_arena_alloc(arena, count + 1, sizeof *copy);
-    for (size_t i = 0; i < count; i++)
-        copy[i] = seam_arena_copy(arena, seam_bytes_of(words[i])).data;
-    *command = (seam_command){.words = copy};
-    if (!choose_transport(command, err))
+    *command = (seam_command){.words = copy_words(arena, words),
+                              .variables = copy_words(arena, variables)};
+    if (!choose_transport(command, command->words, err) ||
+        !choose_transport(command, command->variables, err))
         return false;
 
     const char *parent = temporary_folder();
@@ -72,9 +78,16 @@ typedef struct {
     const char *name, *value;
 } placeholder;
 
-static const char *expand_word(seam_arena *arena, const char *word, const placeholder *placeholders,
-                               size_t count)
+static const char *expand_word(const seam_command *command, seam_arena *arena, const char *word,
+                               uint16_t port)
 {
+    const placeholder placeholders[] = {
+        {connections[SEAM_OVER_FD], seam_arena_printf(arena, "%d", SEAM_LINK_FD)},
+        {connections[SEAM_OVER_SOCKET], command->socket},
+        {connections[SEAM_OVER_PORT], seam_arena_printf(arena, "%u", port)},
+        {"{dir}", command->dir},
+    };
+    const size_t count = SEAM_COUNT(placeholders);
     seam_buffer out = {0};
     while (*word) {
         size_t i = 0;
@@ -93,17 +106,31 @@ static const char *expand_word(seam_arena *arena, const char *word, const placeh
 const char *const *seam_command_expand(const seam_command *command, seam_arena *arena,
                                        uint16_t port)
 {
-    const placeholder placeholders[] = {
-        {connections[SEAM_OVER_FD], seam_arena_printf(arena, "%d", SEAM_LINK_FD)},
-        {connections[SEAM_OVER_SOCKET], command->socket},
-        {connections[SEAM_OVER_PORT], seam_arena_printf(arena, "%u", port)},
-        {"{dir}", command->dir},
-    };
     const char **words = NULL;
     size_t count = 0;
     for (const char *const *word = command->words; *word; word++)
-        SEAM_PUSH(arena, words, count,
-                  expand_word(arena, *word, placeholders, SEAM_COUNT(placeholders)));
+        SEAM_PUSH(arena, words, count, expand_word(command, arena, *word, port));
     SEAM_PUSH(arena, words, count, NULL);
     return words;
+}
+
+static bool is_users(const seam_command *command, const char *setting)
+{
+    for (const char *const *variable = command->variables; *variable; variable++)
+        if (*variable == setting)
+            return true;
+    return false;
+}
+
+const char *const *seam_command_environment(const seam_command *command, seam_arena *arena,
+                                            uint16_t port)
+{
+    const char **all = NULL;
+    size_t count = 0;
+    for (const char *const *setting = command->environment; *setting; setting++)
+        SEAM_PUSH(arena, all, count,
+                  is_users(command, *setting) ? expand_word(command, arena, *setting, port)
+                                              : *setting);
+    SEAM_PUSH(arena, all, count, NULL);
+    return all;
 }

@@ -17,7 +17,8 @@ typedef enum {
 enum { SEAM_LINK_FD = 3, SEAM_COVERAGE_FD = 190, SEAM_RECEIPT_FD = 191 };
 
 typedef struct {
-    const char *const *words; /* ends with NULL */
+    const char *const *words;     /* ends with NULL */
+    const char *const *variables; /* the user's, likewise */
     seam_transport transport;
     const char *scratch; /* a private folder that holds the next two */
     const char *dir, *socket;
@@ -27,7 +28,7 @@ typedef struct {
 /* Fills in all but `environment`, in `arena`, and makes the scratch folder, which the caller
  * removes. */
 bool seam_command_prepare(seam_command *command, seam_arena *arena, const char *const *words,
-                          seam_error *err);
+                          const char *const *variables, seam_error *err);
 
 /* Gives the next run an empty {dir} and a free {socket}. */
 bool seam_command_clear_scratch(const seam_command *command, seam_error *err);
@@ -35,5 +36,9 @@ bool seam_command_clear_scratch(const seam_command *command, seam_error *err);
 /* The words with their placeholders replaced. */
 const char *const *seam_command_expand(const seam_command *command, seam_arena *arena,
                                        uint16_t port);
+
+/* The environment, with those in the user's variables replaced. */
+const char *const *seam_command_environment(const seam_command *command, seam_arena *arena,
+                                            uint16_t port);
 
 #endif

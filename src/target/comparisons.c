@@ -28,7 +28,7 @@ static bool convert(seam_shared_comparison entry, seam_arena *arena, seam_compar
     return true;
 }
 
-const seam_comparison *seam_comparisons_take(seam_shared *shared, seam_arena *arena, size_t *count)
+seam_comparison *seam_comparisons_take(seam_shared *shared, seam_arena *arena, size_t *count)
 {
     __atomic_store_n(&shared->tracing, 0, __ATOMIC_RELEASE);
     const uint32_t claimed = __atomic_exchange_n(&shared->comparison_count, 0, __ATOMIC_ACQUIRE);

@@ -6,6 +6,6 @@
 #include "shared.h"
 
 void seam_comparisons_trace(seam_shared *shared);
-const seam_comparison *seam_comparisons_take(seam_shared *shared, seam_arena *arena, size_t *count);
+seam_comparison *seam_comparisons_take(seam_shared *shared, seam_arena *arena, size_t *count);
 
 #endif

@@ -2,13 +2,12 @@
 
 #include "base/buffer.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { ASAN = 1, LSAN = 2, MSAN = 4, TSAN = 8, UBSAN = 16, EVERY = 31 };
 
-static const char *const variables[] = {"ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OPTIONS",
-                                        "TSAN_OPTIONS", "UBSAN_OPTIONS"};
+static const char *const option_variables[] = {"ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OPTIONS",
+                                               "TSAN_OPTIONS", "UBSAN_OPTIONS"};
 
 static const struct option {
     unsigned sanitizers;
@@ -32,11 +31,19 @@ static const struct option {
     {EVERY, REQUIRED, "stack_trace_format", "DEFAULT", NULL},
 };
 
-/* In any of the variables: ASan reads LSan's and UBSan's after its own, and the last word wins. */
-static bool user_sets(const char *name)
+static const char *value_of(const char *const *given, const char *name)
 {
-    for (size_t i = 0; name && i < SEAM_COUNT(variables); i++) {
-        const char *text = getenv(variables[i]);
+    for (; *given; given++)
+        if (strncmp(*given, name, strlen(name)) == 0 && (*given)[strlen(name)] == '=')
+            return *given + strlen(name) + 1;
+    return NULL;
+}
+
+/* In any of the variables: ASan reads LSan's and UBSan's after its own, and the last word wins. */
+static bool user_sets(const char *const *given, const char *name)
+{
+    for (size_t i = 0; name && i < SEAM_COUNT(option_variables); i++) {
+        const char *text = value_of(given, option_variables[i]);
         for (const char *at = text; at && (at = strstr(at, name)); at++)
             if ((at == text || strchr(":, \t\n", at[-1])) && at[strlen(name)] == '=')
                 return true;
@@ -44,14 +51,15 @@ static bool user_sets(const char *name)
     return false;
 }
 
-static const char *sanitizer_setting(seam_arena *arena, size_t sanitizer)
+static const char *sanitizer_setting(seam_arena *arena, const char *const *given, size_t sanitizer)
 {
-    const char *own = getenv(variables[sanitizer]);
+    const char *own = value_of(given, option_variables[sanitizer]);
     seam_buffer out = {0};
-    seam_buffer_printf(&out, "%s=%s", variables[sanitizer], own ? own : "");
+    seam_buffer_printf(&out, "%s=%s", option_variables[sanitizer], own ? own : "");
     for (const struct option *option = options; option < options + SEAM_COUNT(options); option++)
         if ((option->sanitizers >> sanitizer & 1) &&
-            (option->force == REQUIRED || !(user_sets(option->name) || user_sets(option->unless))))
+            (option->force == REQUIRED ||
+             !(user_sets(given, option->name) || user_sets(given, option->unless))))
             seam_buffer_printf(&out, ":%s=%s", option->name, option->value);
     return seam_buffer_finish(&out, arena).data;
 }
@@ -65,22 +73,31 @@ static bool is_among(const char *setting, const char *const *settings, size_t co
     return false;
 }
 
-const char *const *seam_environment_build(seam_arena *arena, const char *const *settings,
-                                          const char *const *defaults)
+typedef struct {
+    const char **items;
+    size_t count;
+} list;
+
+static void add_missing(seam_arena *arena, list *to, const char *const *settings)
 {
-    const char **all = NULL;
-    size_t count = 0;
+    const size_t earlier = to->count;
     for (; *settings; settings++)
-        SEAM_PUSH(arena, all, count, *settings);
-    for (size_t i = 0; i < SEAM_COUNT(variables); i++)
-        SEAM_PUSH(arena, all, count, sanitizer_setting(arena, i));
-    const size_t ours = count;
-    for (char **inherited = environ; *inherited; inherited++)
-        if (!is_among(*inherited, all, ours))
-            SEAM_PUSH(arena, all, count, *inherited);
-    for (; *defaults; defaults++)
-        if (!is_among(*defaults, all, count))
-            SEAM_PUSH(arena, all, count, *defaults);
-    SEAM_PUSH(arena, all, count, NULL);
-    return all;
+        if (!is_among(*settings, to->items, earlier))
+            SEAM_PUSH(arena, to->items, to->count, *settings);
+}
+
+const char *const *seam_environment_build(seam_arena *arena, const char *const *settings,
+                                          const char *const *variables, const char *const *defaults)
+{
+    list given = {0}, all = {0};
+    add_missing(arena, &given, variables);
+    add_missing(arena, &given, (const char *const *)environ);
+    add_missing(arena, &given, defaults);
+    SEAM_PUSH(arena, given.items, given.count, NULL);
+    add_missing(arena, &all, settings);
+    for (size_t i = 0; i < SEAM_COUNT(option_variables); i++)
+        SEAM_PUSH(arena, all.items, all.count, sanitizer_setting(arena, given.items, i));
+    add_missing(arena, &all, given.items);
+    SEAM_PUSH(arena, all.items, all.count, NULL);
+    return all.items;
 }

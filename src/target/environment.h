@@ -4,10 +4,11 @@
 
 #include "base/arena.h"
 
-/* Seam's own, with the sanitizers' options and `settings` ("NAME=value") in place of any variables
- * of those names, and `defaults` where there is none. All lists end with NULL; the result lives in
- * `arena` and borrows the strings. */
+/* Each variable comes from the first that has it: `settings`, the user's `variables`, Seam's own
+ * environment, `defaults`. The sanitizers' options are added to. All are lists of "NAME=value" that
+ * end with NULL; the result lives in `arena` and borrows the strings. */
 const char *const *seam_environment_build(seam_arena *arena, const char *const *settings,
+                                          const char *const *variables,
                                           const char *const *defaults);
 
 #endif

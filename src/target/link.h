@@ -4,6 +4,7 @@
 #define SEAM_TARGET_LINK_H
 
 #include "base/buffer.h"
+#include "target/http.h"
 #include "target/network.h"
 #include "target/spawn.h"
 #include "target/watch.h"
@@ -11,6 +12,7 @@
 typedef struct {
     const seam_command *command;
     seam_network *network;
+    seam_http *http;  /* or NULL. It takes over each connection, so that `in` is then -1 */
     bool accepts;     /* the target is a client */
     int in, out;      /* the same for a socket; -1 when closed */
     int listener;     /* Seam's, until a client has connected */
@@ -35,6 +37,14 @@ bool seam_link_prepare(seam_link *link, seam_launch *launch, seam_error *err);
 /* One attempt to connect or accept, only ever with a process that `watch` knows. */
 bool seam_link_try_open(seam_link *link, seam_watch *watch);
 
+/* A socket for HTTP, for the caller to close; -1 if there is none to be had now. Over TCP it is
+ * connected to the target. A Unix socket is not: libcurl 7.88 connects again, which only TCP bears.
+ */
+int seam_link_take_socket(seam_link *link, seam_watch *watch);
+
+/* What to poll for input, or -1. */
+int seam_link_source(const seam_link *link);
+
 /* Sends what it can, and removes that from `out`. */
 void seam_link_send(seam_link *link, seam_buffer *out);
 
@@ -43,6 +53,7 @@ bool seam_link_receive(seam_link *link, seam_buffer *in);
 
 /* Some of what was sent still waits for the target to read it. */
 bool seam_link_has_unread(const seam_link *link);
+bool seam_link_has_unread_on(const seam_link *link, int fd);
 
 /* Closes the connection. The target's stdout stays open, as it would in a pipeline. */
 void seam_link_hang_up(seam_link *link);

@@ -4,8 +4,22 @@
 
 #include "exec/target.h"
 #include "target/sandbox.h"
+#include "target/secrets.h"
 
 #include <signal.h>
+
+typedef enum { SEAM_HEADERS_READY, SEAM_HEADERS_LATER, SEAM_HEADERS_FAILED } seam_headers_status;
+
+/* The link is HTTP, which `exchange` shows as frames: see target/http.h. */
+typedef struct {
+    const char *path; /* starts with a slash; NULL when the link is not HTTP */
+    /* Appends lines of "Name: value" once the target listens. After LATER it is asked again until
+     * the time for starting is up. Sets `err` unless READY. May be NULL. */
+    seam_headers_status (*headers)(void *context, const char *dir, seam_buffer *lines,
+                                   seam_error *err);
+    void *context;
+    const char *probe; /* a body to post at each start, which fails on HTTP 401; may be NULL */
+} seam_http_options;
 
 typedef struct {
     /* Ends with NULL. {socket}, {fd} or {port} chooses the connection, and with none it is stdin
@@ -18,10 +32,20 @@ typedef struct {
     uint64_t max_rss;                         /* in bytes, for each process; 0 for no limit */
     const volatile sig_atomic_t *interrupted; /* may be NULL */
     seam_sandbox_options sandbox;
+    seam_http_options http;
+    /* Each of these may be NULL. */
+    const char *const *variables; /* "NAME=value", with placeholders; ends with NULL */
+    const char *prepared;         /* a folder whose contents {dir} gets at each start */
+    const seam_secrets *secrets;  /* kept out of endings, errors and comparisons */
 } seam_process_options;
 
-/* Starts nothing yet. The options are copied. Every run gets the environment, current directory
- * and cores that Seam has now. NULL if the command or the sandbox is unusable. */
+/* Starts nothing yet. Borrows `http`, `prepared` and `secrets`, and copies the rest. Every run gets
+ * the environment, current directory and cores that Seam has now. NULL if the command or the
+ * sandbox is unusable. */
 seam_target *seam_process_target(const seam_process_options *options, seam_error *err);
+
+/* Runs the command of a target made above to its end, which must be a success within the time for
+ * starting. Returns its {dir}, which lasts until the target is destroyed; or NULL. */
+const char *seam_process_prepare(seam_target *target, seam_error *err);
 
 #endif

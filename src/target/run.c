@@ -1,6 +1,7 @@
 #include "target/run.h"
 
 #include "os/clock.h"
+#include "target/copy.h"
 #include "target/proc.h"
 
 #include <errno.h>
@@ -34,6 +35,8 @@ bool seam_run_launch(seam_run *run, int coverage_fd, seam_error *err)
     for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
         launch.fds[slot] = -1;
     run->running = seam_command_clear_scratch(&run->command, err) &&
+                   (!run->options.prepared ||
+                    seam_folder_copy(run->options.prepared, run->command.dir, err)) &&
                    seam_link_prepare(&run->link, &launch, err) &&
                    seam_output_open(&run->output, &launch.fds[SEAM_SLOT_STDERR], err) &&
                    seam_receipt_file_open(&run->receipts, &launch.fds[SEAM_SLOT_RECEIPTS], err) &&

@@ -104,19 +104,3 @@ const char *seam_sandbox_advice(const seam_sandbox *sandbox, seam_bytes log)
                  "--allow-net and --no-sandbox"
                : NULL;
 }
-
-const char *const *seam_sandbox_variables(const seam_sandbox *sandbox, seam_arena *arena,
-                                          const char *scratch)
-{
-    const char **all = NULL;
-    size_t count = 0;
-    if (sandbox->rules >= 0) {
-        SEAM_PUSH(arena, all, count, seam_arena_printf(arena, "npm_config_logs_dir=%s", scratch));
-        SEAM_PUSH(arena, all, count, "npm_config_update_notifier=false");
-    }
-    /* Else npx spends over a minute asking the registry about a package that it has. */
-    if (sandbox->network.helper.pid != 0)
-        SEAM_PUSH(arena, all, count, "npm_config_offline=true");
-    SEAM_PUSH(arena, all, count, NULL);
-    return all;
-}

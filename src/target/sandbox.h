@@ -3,7 +3,6 @@
 #ifndef SEAM_TARGET_SANDBOX_H
 #define SEAM_TARGET_SANDBOX_H
 
-#include "base/arena.h"
 #include "target/network.h"
 
 /* Zeroed, it confines all that it can. */
@@ -33,9 +32,5 @@ void seam_sandbox_close(seam_sandbox *sandbox);
 
 /* For a target that failed to start and printed `log`: the flag that may help, or NULL. */
 const char *seam_sandbox_advice(const seam_sandbox *sandbox, seam_bytes log);
-
-/* Variables ("NAME=value", then NULL) that keep launchers from needing what is denied. */
-const char *const *seam_sandbox_variables(const seam_sandbox *sandbox, seam_arena *arena,
-                                          const char *scratch);
 
 #endif

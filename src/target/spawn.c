@@ -46,7 +46,8 @@ static void become_target(const seam_command *command, const seam_launch *launch
     const char *const *words = seam_command_expand(command, &arena, launch->port);
     const int rules = launch->fds[SEAM_SLOT_RULES];
     if ((rules < 0 || seam_landlock_enforce(rules)) && place_descriptors(launch))
-        execvpe(words[0], (char *const *)words, (char *const *)command->environment);
+        execvpe(words[0], (char *const *)words,
+                (char *const *)seam_command_environment(command, &arena, launch->port));
 }
 
 pid_t seam_spawn(const seam_command *command, const seam_launch *launch)

@@ -65,10 +65,9 @@ static void pause_once(seam_wait *wait, seam_pause pause, bool for_link)
 {
     seam_run *run = wait->run;
     const seam_link *link = &run->link;
-    const int source = link->listener >= 0 ? link->listener : link->at_end ? -1 : link->in;
     enum { SOURCE, KEEPER, OUTPUT, SINK, COUNT };
     struct pollfd events[COUNT] = {
-        [SOURCE] = {.fd = for_link ? source : -1, .events = POLLIN},
+        [SOURCE] = {.fd = for_link ? seam_link_source(link) : -1, .events = POLLIN},
         [KEEPER] = {.fd = run->keeper.channel, .events = POLLIN},
         [OUTPUT] = {.fd = run->output.fd, .events = POLLIN},
         [SINK] = {.fd = pause == SEAM_PAUSE_EITHER ? link->out : -1, .events = POLLOUT},
@@ -168,7 +167,7 @@ seam_link_status seam_wait_for_sleep(seam_run *run, int64_t limit)
 seam_link_status seam_wait_for_end(seam_run *run, int64_t limit)
 {
     for (seam_wait wait = seam_wait_begin(run, limit);;) {
-        const seam_link_status status = seam_wait_round(&wait, SEAM_PAUSE_READABLE);
+        const seam_link_status status = run_round(&wait, SEAM_PAUSE_READABLE, !run->link.http);
         if (status != SEAM_LINK_READY)
             return status;
         if (wait.readable)

@@ -1,0 +1,70 @@
+#include "target/copy.h"
+
+#include "base/arena.h"
+#include "target/proc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <limits.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool copy_file(const char *from, const char *to)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    int copy = source < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRWXU);
+    ssize_t sent = -1;
+    while (copy >= 0 && (sent = TEMP_FAILURE_RETRY(sendfile(copy, source, NULL, 1 << 30))) > 0)
+        continue;
+    seam_fd_close(&source);
+    seam_fd_close(&copy);
+    return sent == 0;
+}
+
+static bool copy_link(const char *from, const char *to)
+{
+    char destination[PATH_MAX + 1] = {0};
+    return readlink(from, destination, PATH_MAX) >= 0 && symlink(destination, to) == 0;
+}
+
+static bool copy_metadata(const struct stat *of, const char *to)
+{
+    return chmod(to, of->st_mode & ACCESSPERMS) == 0 &&
+           utimensat(AT_FDCWD, to, (struct timespec[]){of->st_atim, of->st_mtim}, 0) == 0;
+}
+
+static bool copy_entry(const FTSENT *entry, const char *to)
+{
+    switch (entry->fts_info) {
+    case FTS_D:
+        return entry->fts_level == FTS_ROOTLEVEL || mkdir(to, S_IRWXU) == 0;
+    case FTS_DP:
+        return copy_metadata(entry->fts_statp, to);
+    case FTS_F:
+        return copy_file(entry->fts_path, to) && copy_metadata(entry->fts_statp, to);
+    case FTS_SL:
+        return entry->fts_level == FTS_ROOTLEVEL || copy_link(entry->fts_path, to);
+    default:
+        errno = entry->fts_errno;
+        return errno == 0;
+    }
+}
+
+bool seam_folder_copy(const char *from, const char *to, seam_error *err)
+{
+    FTS *walk = fts_open((char *[]){(char *)from, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return SEAM_FAIL(err, "cannot read %s: %s", from, strerror(errno));
+    seam_arena arena = {0};
+    bool ok = true;
+    for (const FTSENT *entry; ok && (entry = fts_read(walk)); seam_arena_reset(&arena)) {
+        const char *name = entry->fts_path + strlen(from);
+        ok = copy_entry(entry, seam_arena_printf(&arena, "%s%s", to, name)) ||
+             SEAM_FAIL(err, "cannot copy %s: %s", entry->fts_path, strerror(errno));
+    }
+    seam_arena_free(&arena);
+    fts_close(walk);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* Copying a folder. */
+#ifndef SEAM_TARGET_COPY_H
+#define SEAM_TARGET_COPY_H
+
+#include "base/error.h"
+
+/* Copies what is in `from` into the empty folder `to`: files, folders and links, with their modes
+ * and times. Sockets and pipes are left out. */
+bool seam_folder_copy(const char *from, const char *to, seam_error *err);
+
+#endif
