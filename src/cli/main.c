@@ -56,7 +56,11 @@ static void warn_if_unconfined(seam_invocation *invocation)
         return;
     const seam_sandbox_gaps gaps = seam_launch_gaps(&invocation->settings);
     if (*gaps.note)
-        seam_terminal_note(&invocation->terminal, "seam: warning: %s", gaps.note);
+        seam_terminal_note(
+            &invocation->terminal, "seam: warning: %s%s", gaps.note,
+            gaps.unconfined && invocation->settings.mcp
+                ? ". Only read-only tools, and those that --include names, are called"
+                : "");
 }
 
 static int carry_out(seam_invocation *invocation, char *const *argv, seam_error *err)

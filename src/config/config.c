@@ -11,8 +11,8 @@ typedef struct {
 
 /* Besides the options. Each table is read in its order. */
 static const key keys_before_schema[] = {
-    {"command", seam_read_command},
-    {"formats", seam_read_formats},
+    {"command", seam_read_command}, {"formats", seam_read_formats}, {"env", seam_read_env},
+    {"prepare", seam_read_prepare}, {"path", seam_read_path},       {"headers", seam_read_headers},
 };
 
 static const key keys_with_schema[] = {
@@ -27,6 +27,7 @@ static const key keys_with_schema[] = {
     {"checks", seam_read_checks},
     {"schema_enforced", seam_read_schema_enforced},
     {"ignore", seam_read_ignore},
+    {"ready", seam_read_ready},
     {"contracts", seam_read_contracts},
     {"raw_contracts", seam_read_raw_contracts},
 };
@@ -150,6 +151,8 @@ bool seam_config_failed(seam_config *config, seam_error *err)
 
 void seam_config_free(seam_config *config)
 {
-    if (config)
-        seam_lua_close(&config->lua);
+    if (!config)
+        return;
+    seam_node_free(&config->node);
+    seam_lua_close(&config->lua);
 }

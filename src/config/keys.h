@@ -5,22 +5,29 @@
 
 #include "config/config.h"
 #include "config/lua_state.h"
+#include "config/node.h"
 
 enum { SEAM_DEEPEST_KEY = 32 };
 
 struct seam_config {
-    seam_lua lua;
+    seam_lua lua; /* first, so that it leads to the config */
     lua_State *L;
     seam_settings *settings;
     seam_settings flags; /* as they were before the file had its say */
     seam_arena *arena;   /* the settings', and later the schema's */
     seam_schema *schema;
     seam_checker *checker;
+    seam_node node;
     /* The keys that lead to the value being read, for messages. */
     const char *trail[SEAM_DEEPEST_KEY];
     size_t depth;
     const char *flag; /* or the flag that is being read */
 };
+
+static inline seam_config *seam_config_of(lua_State *L)
+{
+    return (seam_config *)seam_lua_of(L);
+}
 
 typedef void seam_key_reader(seam_config *config, const char *key, void *context);
 
@@ -59,7 +66,15 @@ bool seam_key_values(seam_config *config, const seam_shape *shape, seam_values *
 /* options.c */
 const char *seam_option_key(seam_arena *arena, const seam_option *option); /* NULL if it has none */
 void seam_read_option(seam_config *config, const seam_option *option);
+seam_words seam_key_command(seam_config *config);
 void seam_read_command(seam_config *config);
+
+/* node.c and headers.c */
+void seam_read_env(seam_config *config);
+void seam_read_prepare(seam_config *config);
+void seam_read_ready(seam_config *config);
+void seam_read_path(seam_config *config);
+void seam_read_headers(seam_config *config);
 
 /* formats.c */
 void seam_read_formats(seam_config *config);

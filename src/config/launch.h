@@ -8,8 +8,9 @@
 
 #include <signal.h>
 
-/* A target that runs `command` as the settings say. It borrows the settings and `interrupted`, has
- * not been started, and is the caller's to destroy. NULL on failure. */
+/* A target that runs `command` as the settings say; the first call also runs `prepare`. It borrows
+ * the settings and `interrupted`, has not been started, and is the caller's to destroy. NULL on
+ * failure. */
 seam_target *seam_launch_target(const seam_settings *settings, const seam_words *command,
                                 const volatile sig_atomic_t *interrupted, seam_error *err);
 

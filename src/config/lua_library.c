@@ -4,6 +4,7 @@
 #include "config/lua_numbers.h"
 #include "config/lua_order.h"
 #include "config/lua_values.h"
+#include "config/node.h"
 #include "model/expand.h"
 #include "model/format.h"
 #include "model/print.h"
@@ -303,10 +304,11 @@ static void open_standard(lua_State *L)
 
 void seam_lua_open_library(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"expect", library_expect}, {"equal", library_equal},
-                                         {"type", library_type},     {"list", library_list},
-                                         {"path", library_path},     {"decode", library_decode},
-                                         {"encode", library_encode}, {0}};
+    static const luaL_Reg functions[] = {{"expect", library_expect},   {"equal", library_equal},
+                                         {"type", library_type},       {"list", library_list},
+                                         {"path", library_path},       {"decode", library_decode},
+                                         {"encode", library_encode},   {"read", seam_node_read},
+                                         {"base64", seam_node_base64}, {0}};
     const int top = lua_gettop(L);
     open_standard(L);
     lua_newtable(L);

@@ -24,7 +24,7 @@ static void add_word(seam_config *config, const char *word, void *context)
     SEAM_PUSH(config->arena, words->items, words->count, word);
 }
 
-static seam_words read_words(seam_config *config)
+seam_words seam_key_command(seam_config *config)
 {
     seam_words words = {0};
     seam_error err;
@@ -42,14 +42,14 @@ static seam_words read_words(seam_config *config)
 
 void seam_read_command(seam_config *config)
 {
-    const seam_words words = read_words(config);
+    const seam_words words = seam_key_command(config);
     if (config->settings->command.count == 0)
         config->settings->command = words;
 }
 
 static const char *read_command_line(seam_config *config)
 {
-    const seam_words words = read_words(config);
+    const seam_words words = seam_key_command(config);
     seam_buffer line = {0};
     for (size_t i = 0; i < words.count; i++) {
         seam_buffer_add_text(&line, i ? " " : "");

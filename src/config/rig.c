@@ -83,6 +83,8 @@ static bool attach(seam_rig *rig, seam_executor *executor, const seam_words *wor
         .start_timeout = (int64_t)settings->start_timeout.value,
         .client = settings->client,
         .setup = rig->setup,
+        .after_start = seam_rig_await_ready,
+        .owner = rig,
     };
     return executor->target != NULL;
 }

@@ -47,6 +47,9 @@ bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const ch
 /* Starts the target unless it is running. */
 bool seam_rig_start(seam_rig *rig, seam_error *err);
 
+/* The `after_start` of a rig's executors: retries seam.lua's `ready` call, if there is one. */
+bool seam_rig_await_ready(seam_executor *executor, seam_error *err);
+
 /* A play and what the checks made of it. */
 typedef struct {
     seam_play play;

@@ -2,6 +2,7 @@
 #include "config/rig.h"
 
 #include "config/config.h"
+#include "config/node.h"
 #include "os/clock.h"
 
 enum { LOG_SHOWN = 2000 };
@@ -63,6 +64,29 @@ static bool play_twin(seam_rig *rig, seam_arena *arena, const seam_conversation 
     return true;
 }
 
+static void mask_failures(const seam_secrets *secrets, seam_arena *arena, seam_failure *failures,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        failures[i].message = seam_secrets_mask_text(secrets, arena, failures[i].message);
+        failures[i].cause = seam_secrets_mask_text(secrets, arena, failures[i].cause);
+    }
+}
+
+/* After the checks, which must see what the target really said. */
+static void mask_secrets(const seam_rig *rig, seam_arena *arena, seam_result *result)
+{
+    const seam_secrets *secrets = &seam_config_node(rig->settings->file)->secrets;
+    const seam_transcript *transcript = &result->play.transcript;
+    mask_failures(secrets, arena, result->failures.items, result->failures.count);
+    mask_failures(secrets, arena, result->failures.remarks, result->failures.remark_count);
+    for (size_t i = 0; i < transcript->call_count; i++)
+        transcript->calls[i]->error =
+            seam_secrets_mask(secrets, arena, transcript->calls[i]->error);
+    for (size_t i = 0; i < transcript->event_count; i++)
+        transcript->events[i].text = seam_secrets_mask(secrets, arena, transcript->events[i].text);
+}
+
 bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *conversation,
                    seam_play_options options, seam_result *result, seam_error *err)
 {
@@ -83,6 +107,7 @@ bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *co
     if (!seam_check(&rig->checker, evidence, &result->failures, err) ||
         seam_config_failed(rig->settings->file, err))
         return false;
+    mask_secrets(rig, arena, result);
     const bool state_outlasts =
         rig->isolates_state || (result->failures.contracts_lost && !executor->target->reconnects);
     if (contracts && state_outlasts && contracts->have_state(contracts))

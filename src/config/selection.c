@@ -1,5 +1,6 @@
 #include "config/selection.h"
 
+#include "config/launch.h"
 #include "search/catalog.h"
 
 #include <fnmatch.h>
@@ -47,6 +48,18 @@ static void keep_included(seam_schema *schema, const seam_words *globs)
     seam_catalog_free(&catalog);
 }
 
+/* An MCP server's tools act on the user's own files and accounts. */
+static void keep_harmless(seam_schema *schema, const seam_words *included)
+{
+    for (size_t i = 0; i < schema->method_count; i++) {
+        seam_method *method = schema->methods[i];
+        if (!method->skipped && !method->changes_nothing && !method->off_schema &&
+            !matches_any(method, included))
+            method->skipped = "not marked read-only, and this kernel cannot confine the target; "
+                              "name it with --include, or give --no-sandbox";
+    }
+}
+
 bool seam_select_methods(seam_schema *schema, const seam_settings *settings, seam_error *err)
 {
     if (!check_globs(schema, &settings->include, "--include", err) ||
@@ -55,6 +68,8 @@ bool seam_select_methods(seam_schema *schema, const seam_settings *settings, sea
     for (size_t i = 0; i < schema->method_count; i++)
         if (matches_any(schema->methods[i], &settings->exclude))
             schema->methods[i]->skipped = "excluded";
+    if (settings->mcp && seam_launch_gaps(settings).unconfined)
+        keep_harmless(schema, &settings->include);
     if (settings->include.count > 0)
         keep_included(schema, &settings->include);
     return true;

@@ -11,13 +11,16 @@
  * silence a hang. The first conversation with no rules finds out. */
 typedef enum { SEAM_CLIENT_UNKNOWN, SEAM_CLIENT_LEAVES, SEAM_CLIENT_LINGERS } seam_client_habit;
 
-typedef struct {
+typedef struct seam_executor {
     const seam_schema *schema;
     seam_target *target;
     seam_driver *driver;
     int64_t start_timeout;   /* for the greeting, in microseconds */
     bool client;             /* the target is the client, and runs once for each conversation */
     seam_conversation setup; /* played before each conversation that does not begin with it */
+    /* The last step of each start, also of one in mid-conversation. It may play. May be NULL. */
+    bool (*after_start)(struct seam_executor *executor, seam_error *err);
+    const void *owner;
 
     seam_client_habit habit;
     uint64_t starts;

@@ -105,5 +105,5 @@ bool seam_executor_start(seam_executor *executor, seam_error *err)
     }
     executor->driver->transcript = NULL;
     seam_arena_free(&arena);
-    return executor->running;
+    return executor->running && (!executor->after_start || executor->after_start(executor, err));
 }

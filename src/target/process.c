@@ -152,7 +152,7 @@ static void add_quotation(seam_buffer *out, seam_ending end)
 }
 
 /* For TIMEOUT, `err` holds the cause. */
-static bool fail_to_start(process *self, seam_link_status status, seam_error *err)
+static bool fail_to_start(process *self, seam_link_status status, bool preparing, seam_error *err)
 {
     seam_run *run = &self->run;
     seam_run_kill(run);
@@ -165,7 +165,8 @@ static bool fail_to_start(process *self, seam_link_status status, seam_error *er
     if (status == SEAM_LINK_TIMEOUT)
         seam_buffer_add_text(&out, err->message);
     else
-        seam_buffer_printf(&out, "ended while starting: %s", end.summary);
+        seam_buffer_printf(&out, "%s: %s", preparing ? "failed" : "ended while starting",
+                           end.summary);
     if (end.kind == SEAM_ENDING_EXIT && end.status == 0)
         seam_buffer_add_text(&out, run->command.transport == SEAM_OVER_STDIO
                                        ? " (with no {socket}, {fd} or {port} in the command, it "
@@ -174,7 +175,8 @@ static bool fail_to_start(process *self, seam_link_status status, seam_error *er
     add_quotation(&out, end);
     if (end.advice && !(run->link.http && run->has_read))
         seam_buffer_printf(&out, "\n%s", end.advice);
-    seam_error_set(err, "%s", seam_buffer_text(&out));
+    seam_error_set(err, "%s",
+                   seam_secrets_mask_text(run->options.secrets, &arena, seam_buffer_text(&out)));
     seam_buffer_free(&out);
     seam_arena_free(&arena);
     return false;
@@ -210,7 +212,7 @@ static bool start(seam_target *target, seam_error *err)
         status = seam_run_log_in(run, err);
     const bool client_left = run->options.client && status == SEAM_LINK_ENDED;
     if (status != SEAM_LINK_IDLE && !(client_left && ran_at_all(&run->exit)))
-        return fail_to_start(self, status, err);
+        return fail_to_start(self, status, false, err);
     seam_coverage_begin(&self->coverage);
     return true;
 }
@@ -227,7 +229,7 @@ const char *seam_process_prepare(seam_target *target, seam_error *err)
         return run->command.dir;
     seam_error_set(err, "did not finish within %g s (--start-timeout)",
                    (double)run->options.start_timeout / 1e6);
-    fail_to_start(self, status, err);
+    fail_to_start(self, status, true, err);
     return NULL;
 }
 
