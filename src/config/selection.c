@@ -33,6 +33,13 @@ static bool check_globs(const seam_schema *schema, const seam_words *globs, cons
     return true;
 }
 
+static void mark_way_to(const seam_catalog *catalog, const seam_method *method, bool *needed)
+{
+    do
+        needed[method->index] = true;
+    while ((method = catalog->facts[method->index].via));
+}
+
 static void keep_included(seam_schema *schema, const seam_words *globs)
 {
     seam_catalog catalog;
@@ -40,8 +47,7 @@ static void keep_included(seam_schema *schema, const seam_words *globs)
     bool *needed = seam_arena_alloc(&catalog.arena, schema->method_count, sizeof *needed);
     for (size_t i = 0; i < catalog.callable_count; i++)
         if (matches_any(catalog.callable[i], globs))
-            for (const seam_method *on = catalog.callable[i]; on; on = catalog.facts[on->index].via)
-                needed[on->index] = true;
+            mark_way_to(&catalog, catalog.callable[i], needed);
     for (size_t i = 0; i < catalog.callable_count; i++)
         if (!needed[catalog.callable[i]->index])
             schema->methods[catalog.callable[i]->index]->skipped = "not included";

@@ -85,6 +85,28 @@ static void check_basic_comparisons(fixture *f)
     assert_has_string(comparisons_of(f, "guess-word something"), "by-memcmp");
 }
 
+static bool compares_with(fixture *f, const char *line, const char *word)
+{
+    const comparisons log = comparisons_of(f, line);
+    for (const seam_comparison *entry = log.items; entry < log.items + log.count; entry++)
+        if (seam_bytes_is(entry->strings[1], word))
+            return true;
+    return false;
+}
+
+static void a_comparison_with_a_secret_is_withheld(void **state)
+{
+    fixture *f = *state;
+    seam_secrets secrets = {0};
+    f->options.secrets = &secrets;
+    start(f, COMMAND(specimen));
+    assert_true(compares_with(f, "guess-word something", "by-memcmp"));
+    seam_secrets_add(&secrets, seam_bytes_of("by-memcmp"), true);
+    assert_false(compares_with(f, "guess-word something", "by-memcmp"));
+    assert_true(compares_with(f, "guess-word something", "by-strcmp"));
+    seam_secrets_free(&secrets);
+}
+
 static void check_comparisons(fixture *f)
 {
     check_basic_comparisons(f);
@@ -263,6 +285,7 @@ int main(void)
         TEST(scribbling_on_the_shared_memory_harms_neither_side),
         TEST(each_silent_way_to_get_no_coverage_has_its_advice),
         TEST(the_runtime_does_nothing_outside_seam),
+        TEST(a_comparison_with_a_secret_is_withheld),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
