@@ -96,7 +96,8 @@ static void show_calls(seam_inspection *inspection)
                                              (call->outcome == SEAM_OUTCOME_OK && call->result));
         /* Calls that overlap may take effect in another order than that of their replies. */
         *lost = !readable || (!call->incoming && pending-- > 1 && contracts->have_state(contracts));
-        if (*lost || (call->incoming && cut_short))
+        if (*lost || (call->incoming && cut_short) ||
+            (call->pipelined && call->outcome == SEAM_OUTCOME_ERROR))
             continue;
         const seam_verdict sent = call->incoming && !call->result
                                       ? (seam_verdict){0}

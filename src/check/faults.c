@@ -109,7 +109,7 @@ void seam_check_internal_error(seam_inspection *inspection)
     seam_map *clean = &inspection->checker->clean_errors;
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
-        if (call->incoming || call->outcome != SEAM_OUTCOME_ERROR)
+        if (call->incoming || call->pipelined || call->outcome != SEAM_OUTCOME_ERROR)
             continue;
         const seam_bytes error =
             seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, (size_t)LONGEST_SEARCHED));

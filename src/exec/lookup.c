@@ -52,6 +52,7 @@ const seam_value *seam_player_look_up(seam_expander *expander, const seam_refere
             return no_value(player, reference, "has no value: its step was not played");
         if (!call->incoming && call->outcome == SEAM_OUTCOME_PENDING) {
             const seam_value *promise = promised(player, call, reference);
+            player->used_promise |= promise != NULL;
             if (promise)
                 return promise;
             player->needed = call;
@@ -87,6 +88,7 @@ void seam_player_skip(seam_player *player, const seam_step *step, const char *wh
 seam_call *seam_player_call(seam_player *player, const seam_step *step)
 {
     player->needed = NULL;
+    player->used_promise = false;
     if (!player->executor->connected) {
         player->expander.failure = "there is no connection";
         return NULL;
@@ -101,9 +103,12 @@ seam_call *seam_player_call(seam_player *player, const seam_step *step)
         player->expander.failure = "it is not valid";
         return NULL;
     }
-    seam_call *call = seam_transcript_begin(
-        player->transcript,
-        (seam_call){.step = step, .method = step->method, .object = object, .args = args});
+    seam_call *call =
+        seam_transcript_begin(player->transcript, (seam_call){.step = step,
+                                                              .method = step->method,
+                                                              .pipelined = player->used_promise,
+                                                              .object = object,
+                                                              .args = args});
     player->executor->driver->call(player->executor->driver, call);
     return call;
 }

@@ -27,6 +27,7 @@ typedef struct {
     size_t first_pending;    /* no call in the transcript before this one is pending */
     size_t turns;            /* how many steps have begun, rules aside */
     const seam_call *needed; /* the pending call for whose result a reference has just failed */
+    bool used_promise;       /* in the call that is being put together */
     bool hosts;              /* the conversation passes an object of Seam's */
     bool unheard;            /* the last step had no reply to wait for */
     bool excused; /* silence proves nothing: raw bytes were sent, or a call may be waiting */

@@ -49,18 +49,6 @@ static bool lacks_payload(const seam_shape *shape, const seam_value *record, uns
     return false;
 }
 
-static bool is_bent(const seam_shape *shape, const seam_value *record)
-{
-    for (size_t i = 0; i < record->count; i++) {
-        const seam_field *field = record->names[i].size && record->names[i].data[0] == '@'
-                                      ? seam_shape_field(shape, record->names[i])
-                                      : NULL;
-        if (field && field->off_schema)
-            return true;
-    }
-    return false;
-}
-
 /* The referee has seen all else. */
 static seam_verdict judge_payloads(seam_arena *arena, const seam_shape *shape,
                                    const seam_value *value)
@@ -96,7 +84,7 @@ seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_v
     if (seam_value_is_string(value))
         return judge_string(arena, matched, value);
     /* Bending may cut off or move any field, so it outweighs whatever is wrong with them. */
-    if (value->kind == SEAM_VALUE_RECORD && is_bent(matched, value))
+    if (value->kind == SEAM_VALUE_RECORD && seam_record_is_bent(matched, value))
         return unknown("it bends the encoding");
     if ((value->kind == SEAM_VALUE_NULL && matched->format) || lacks_payload(matched, value, 0))
         worst = unknown("a payload is left out");
@@ -109,7 +97,7 @@ seam_verdict seam_judge(seam_arena *arena, const seam_shape *shape, const seam_v
             worst = inside(arena, value, i, verdict);
         /* In a list of records, one that is bent sets the size of all. */
         if (!value->names && value->items[i]->kind == SEAM_VALUE_RECORD &&
-            is_bent(matched->element, value->items[i]))
+            seam_record_is_bent(matched->element, value->items[i]))
             return inside(arena, value, i, verdict);
     }
     return worst;

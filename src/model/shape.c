@@ -19,6 +19,18 @@ const seam_field *seam_shape_field(const seam_shape *record, seam_bytes name)
     return NULL;
 }
 
+bool seam_record_is_bent(const seam_shape *shape, const seam_value *record)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        const seam_field *field = record->names[i].size && record->names[i].data[0] == '@'
+                                      ? seam_shape_field(shape, record->names[i])
+                                      : NULL;
+        if (field && field->off_schema)
+            return true;
+    }
+    return false;
+}
+
 static bool is_example(const seam_shape *shape, const seam_value *value)
 {
     for (size_t i = 0; i < shape->example_count; i++)

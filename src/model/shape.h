@@ -99,6 +99,9 @@ struct seam_shape {
 
 const seam_field *seam_shape_field(const seam_shape *record, seam_bytes name);
 
+/* Whether the record sets an off-schema field. */
+bool seam_record_is_bent(const seam_shape *shape, const seam_value *record);
+
 /* The shape that describes the outermost level of `value` where `shape` is expected: that shape,
  * one of its options, or what its wire can carry. NULL when the wire cannot carry the value.
  * A reference, nest or hole suits any shape. */

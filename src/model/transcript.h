@@ -19,7 +19,9 @@ typedef enum {
 typedef struct {
     const seam_step *step; /* that made it, or the rule that answered it; NULL for neither */
     const seam_method *method;
-    bool incoming;            /* the target called Seam */
+    bool incoming;  /* the target called Seam */
+    bool pipelined; /* it used what another call was yet to return, so its error may be that call's
+                     */
     const seam_value *object; /* a handle; if incoming, a hosted object (&0 if it has no name) */
     const seam_value *args;   /* a record, unless incoming and unreadable: then NULL */
     seam_outcome outcome;

@@ -17,7 +17,11 @@ void seam_summary_count(seam_summary *summary, const seam_transcript *transcript
         const seam_call *call = transcript->calls[i];
         seam_method_tally *tally = &summary->methods[call->method->index];
         tally->calls++;
-        tally->accepted += call->outcome == SEAM_OUTCOME_OK && call->incoming == summary->client;
+        /* A method that is only ever notified has no other way to succeed. */
+        const bool delivered = call->outcome == SEAM_OUTCOME_TOLD && call->args &&
+                               !seam_record_is_bent(call->method->params, call->args);
+        tally->accepted +=
+            (call->outcome == SEAM_OUTCOME_OK || delivered) && call->incoming == summary->client;
     }
 }
 
