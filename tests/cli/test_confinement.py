@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import json
 import os
 import shutil
 import socket
@@ -21,6 +22,19 @@ try:
     sys.exit("outcome: done")
 except OSError as error:
     sys.exit(f"outcome: {errno.errorcode.get(error.errno)} {error.strerror}")
+"""
+MCP_SERVER = """
+import json, sys
+tools = [{"name": name, "inputSchema": {"type": "object"},
+          "annotations": {"readOnlyHint": name == "look"}} for name in ("look", "erase")]
+results = {"tools/list": {"tools": tools}, "ping": {}, "initialize": {
+    "protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+    "serverInfo": {"name": "tools", "version": "1"}}}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        result = results.get(request["method"])
+        reply = {"error": {"code": -32601, "message": "no"}} if result is None else {"result": result}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
 """
 CHANGES = {
     "create": "open('outside/new', 'x')",
@@ -182,6 +196,20 @@ class Confinement(SeamTest):
         self.assertIn("not fully confined: it can reach the network", said)
         self.assertIn("outcome: EACCES", said)
         self.assertEqual(self.outside(), before)
+
+    def test_an_unconfined_mcp_server_gets_only_read_only_or_included_tools(self):
+        def called(*flags, **options):
+            command = (sys.executable, "-c", MCP_SERVER)
+            done = self.seam("list", "--json", "--mcp", *flags, "--", *command, **options)
+            rows = json.loads(done.stdout)["methods"]
+            names = {row["name"].rpartition(".")[2] for row in rows if not row["skipped"]}
+            return names & {"look", "erase"}
+
+        self.assertEqual(called(preexec_fn=hide_landlock), {"look"})
+        self.assertEqual(called("--include", "erase", preexec_fn=hide_landlock), {"erase"})
+        self.assertEqual(called("--no-sandbox", preexec_fn=hide_landlock), {"look", "erase"})
+        if LANDLOCK_ABI > 0 and HAS_NAMESPACES:
+            self.assertEqual(called(), {"look", "erase"})
 
 
 if __name__ == "__main__":
