@@ -205,6 +205,24 @@ static seam_conversation trim(seam_search *search, seam_conversation conversatio
     return conversation;
 }
 
+/* Each rule that led to new code becomes an entry by itself. */
+static void consider_passages(seam_search *search, const seam_conversation *conversation,
+                              const seam_play *play)
+{
+    seam_arena *arena = &search->triage;
+    for (size_t i = 0; i < play->passage_count; i++) {
+        const seam_passage *passage = &play->passages[i];
+        if (!passage->rule)
+            continue;
+        seam_arena_reset(arena);
+        const seam_conversation alone = {passage->rule, 1, conversation->last_label};
+        const seam_play part = {.transcript = {.arena = arena}, .features = passage->features};
+        const seam_news news = seam_novelty_of(&search->novelty, arena, &part);
+        if (news.count > 0 && seam_conversation_in_order(arena, &alone))
+            admit(search, &alone, play, news, false);
+    }
+}
+
 /* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
  * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
  * come too often to be worth any play, and a client is too dear to run again. */
@@ -212,6 +230,7 @@ static void consider(seam_search *search, const seam_conversation *conversation,
                      const seam_play *play)
 {
     seam_arena *arena = &search->triage;
+    consider_passages(search, conversation, play);
     seam_arena_reset(arena);
     seam_news news = seam_novelty_of(&search->novelty, arena, play);
     seam_conversation kept = *conversation;
@@ -344,25 +363,6 @@ static bool do_sweep(seam_search *search, seam_sweep_pass pass)
     return true;
 }
 
-/* Each rule that led to new code becomes an entry by itself. */
-static void consider_passages(seam_search *search, const seam_conversation *medley,
-                              const seam_play *play)
-{
-    seam_arena *arena = &search->triage;
-    for (size_t i = 0; i < play->passage_count; i++) {
-        const seam_passage *passage = &play->passages[i];
-        if (!passage->rule)
-            continue;
-        seam_arena_reset(arena);
-        const seam_play part = {.transcript = {.arena = arena}, .features = passage->features};
-        const seam_news news = seam_novelty_of(&search->novelty, arena, &part);
-        if (news.count > 0)
-            admit(search, &(seam_conversation){passage->rule, 1, medley->last_label}, play, news,
-                  false);
-    }
-    consider(search, medley, play);
-}
-
 static bool do_medley(seam_search *search)
 {
     const seam_conversation medley = seam_medley_next(&search->medley, &search->work);
@@ -372,7 +372,7 @@ static bool do_medley(seam_search *search)
     if (trial.play)
         seam_medley_advance(&search->medley, &trial.play->transcript);
     if (trial.play && !trial.loss)
-        consider_passages(search, &medley, trial.play);
+        consider(search, &medley, trial.play);
     return true;
 }
 

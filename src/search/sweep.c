@@ -215,6 +215,21 @@ static void vary_near_misses(sweep *s, const seam_draft *draft, const seam_sites
     }
 }
 
+/* A mode is often chosen on the strength of other fields, so each is tried without them too. */
+static void vary_alone(sweep *s, const seam_draft *draft, const seam_sites *sites, size_t index)
+{
+    const seam_site *site = &sites->items[index];
+    const seam_site *record = &sites->items[site->parent];
+    const seam_value *plain = seam_shape_plain(draft->arena, record->matched);
+    const bool is_bool = site->shape->kind == SEAM_SHAPE_BOOL;
+    const size_t modes = is_bool ? 1 : SEAM_MIN(site->shape->example_count, (size_t)MOST_LINKS);
+    for (size_t i = 0; i < modes && plain->kind == SEAM_VALUE_RECORD && record->value->count > 1;
+         i++)
+        vary(s, *draft, sites, site->parent,
+             seam_value_with_field(draft->arena, plain, site->name,
+                                   is_bool ? seam_value_bool(true) : site->shape->examples[i]));
+}
+
 static void sweep_site(sweep *s, const seam_draft *draft, const seam_sites *sites, size_t index)
 {
     const seam_site *site = &sites->items[index];
@@ -234,6 +249,9 @@ static void sweep_site(sweep *s, const seam_draft *draft, const seam_sites *site
     if (first && !s->done && site->name.size > 0)
         vary_links(s, draft, sites, index);
     vary_all(s, draft, sites, index);
+    if (first && !s->done && site->field &&
+        (site->shape->kind == SEAM_SHAPE_ENUM || site->shape->kind == SEAM_SHAPE_BOOL))
+        vary_alone(s, draft, sites, index);
     if (site->value && site->value->kind == SEAM_VALUE_PAYLOAD && !draft->manners.valid_only)
         vary_near_misses(s, draft, sites, index);
 }
