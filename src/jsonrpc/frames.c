@@ -17,7 +17,7 @@ static bool has_pending_non_json(const seam_jsonrpc *rpc)
 static void take_stray(seam_jsonrpc *rpc, seam_bytes text)
 {
     const bool counted = rpc->service->framing != SEAM_FRAMING_LINES;
-    const bool starting = rpc->link.greeting || rpc->service->is_probing;
+    const bool starting = rpc->link.greeting || rpc->service->is_loading;
     const seam_value *shown = seam_value_text(&rpc->scratch, text);
     if (starting && seam_bytes_starts_with(text, counted ? "{\"" : "Content-Length:")) {
         seam_jsonrpc_violation(rpc, NULL, "frames its messages in another way (--framing)", shown);

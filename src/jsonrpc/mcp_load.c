@@ -138,7 +138,7 @@ seam_schema *seam_mcp_load(seam_arena *arena, seam_target *target, seam_framing 
 {
     seam_arena scratch = {0};
     loader l = {.asking = seam_service_new(&scratch, framing, SEAM_DIALECT_MCP_MODERN), .err = err};
-    l.asking->is_probing = true;
+    l.asking->is_loading = l.asking->is_probing = true;
     l.discover = add_method(l.asking, "server/discover");
     l.list = add_method(l.asking, "tools/list");
     seam_mcp_add_callbacks(l.asking);

@@ -130,7 +130,7 @@ static void take_unclaimed(seam_jsonrpc *rpc, const seam_value *response, const 
     const seam_call *notification = has_id ? NULL : pending_notification(rpc);
     seam_jsonrpc_violation(rpc, notification,
                            notification ? "answered a notification"
-                           : spent      ? "sent a second response with one id"
+                           : spent      ? "sent a second response, or one with a wrong id"
                            : has_id     ? "sent a response with an id that no request has"
                                         : "sent a response without an id",
                            response);

@@ -30,6 +30,7 @@ typedef struct {
     seam_arena *arena;
     seam_framing framing;
     seam_dialect dialect;
+    bool is_loading;                /* it serves only to ask for the tools */
     bool is_probing;                /* the dialect is a guess, so a greeting would prove nothing */
     seam_interface server, client;  /* the root; what an MCP server may ask of Seam */
     seam_map names;                 /* from the hash of a name to the server's method */
