@@ -1,0 +1,158 @@
+#include "jsonrpc/fixture.h"
+
+#include "jsonrpc/service.h"
+#include "model/judge.h"
+#include "json/read.h"
+
+#define RESULT(id, result) "{'jsonrpc':'2.0','id':" id ",'result':" result "}\n"
+#define ROOTS "{'method':'roots/list'}"
+
+static seam_schema *schema_of(seam_dialect dialect)
+{
+    static const char *const tools[] = {
+        "{'name':'add','inputSchema':{'type':'object'},'annotations':{'readOnlyHint':true},"
+        "'outputSchema':{'type':'object','required':['sum']}}",
+        "{'name':'either','inputSchema':{'type':'object','oneOf':["
+        "{'properties':{'a':{'type':'integer'}},'required':['a']},"
+        "{'properties':{'b':{'type':'string'}},'required':['b']}]}}",
+    };
+    seam_service *service = seam_service_new(&test_arena, SEAM_FRAMING_LINES, dialect);
+    seam_json_fault fault;
+    for (size_t i = 0; i < SEAM_COUNT(tools); i++)
+        seam_mcp_add_tool(service,
+                          seam_json_read(&test_arena, seam_bytes_of(json(tools[i])), &fault));
+    seam_mcp_add_callbacks(service);
+    return seam_service_finish(service);
+}
+
+static void shake_hands(void)
+{
+    connect_to(schema_of(SEAM_DIALECT_MCP_LEGACY), false);
+    feed(RESULT("1", "{'protocolVersion':'2024-11-05'}"));
+    sent();
+}
+
+static seam_validity validity_of(const seam_shape *shape, const char *value)
+{
+    return seam_judge(&test_arena, shape, value_of(json(value))).validity;
+}
+
+static void tools_and_callbacks_are_judged_by_their_schemas(void **state)
+{
+    (void)state;
+    const seam_schema *schema = schema_of(SEAM_DIALECT_MCP_MODERN);
+    const seam_method *add = schema->methods[0], *either = schema->methods[1];
+    assert_true(add->changes_nothing && !either->changes_nothing);
+    assert_int_equal(validity_of(add->results, "{content: [], structuredContent: {sum: 1}}"),
+                     SEAM_VALID);
+    assert_int_equal(validity_of(add->results, "{content: [], structuredContent: {}}"),
+                     SEAM_INVALID);
+    assert_int_equal(validity_of(add->results, "{content: []}"), SEAM_INVALID);
+    assert_int_equal(validity_of(either->results, "{content: [{type: 'text'}]}"), SEAM_INVALID);
+    assert_int_equal(validity_of(either->params, "{b: 'x', @id: text}"), SEAM_VALID);
+    assert_int_equal(validity_of(either->params, "{}"), SEAM_INVALID);
+    for (size_t i = 0; i < schema->method_count; i++) {
+        const seam_method *method = schema->methods[i];
+        const seam_shape *shape =
+            method->owner == schema->root->interface ? method->params : method->results;
+        assert_int_equal(validity_of(shape, text_of(seam_shape_plain(&test_arena, shape))),
+                         SEAM_VALID);
+    }
+    seam_jsonrpc_unload(schema);
+}
+
+static void calls_wait_for_the_one_handshake(void **state)
+{
+    (void)state;
+    connect_to(schema_of(SEAM_DIALECT_MCP_LEGACY), false);
+    assert_contains(sent(), "'id':1,'method':'initialize'");
+    call("add", "{a: 1}");
+    feed("{'jsonrpc':'2.0','id':1,'method':'ping'}\n");
+    assert_string_equal(sent(), RESULT("1", "{}"));
+    feed(RESULT("1", "{'protocolVersion':'2025-11-25'}"));
+    assert_string_equal(sent(), "{'jsonrpc':'2.0','method':'notifications/initialized'}\n"
+                                "{'jsonrpc':'2.0','id':2,'method':'tools/call','params':{'name':"
+                                "'add','arguments':{'a':1},'_meta':{'progressToken':2}}}\n");
+    next_conversation();
+    assert_string_equal(
+        sent(), "{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':2}}\n");
+    feed(RESULT("2", "{'content':[]}"));
+    assert_int_equal(transcript.event_count, 0);
+}
+
+static void a_tool_that_says_is_error_has_refused(void **state)
+{
+    (void)state;
+    shake_hands();
+    const seam_call *refused = call("add", "{}");
+    feed(RESULT("2", "{'isError':true,'content':[{'type':'text','text':'a'},{'type':'image'},"
+                     "{'type':'text','text':'b'}]}"));
+    assert_int_equal(refused->outcome, SEAM_OUTCOME_ERROR);
+    assert_string_equal(refused->error.data, "a\nb");
+}
+
+static void an_accepted_elicitation_gets_a_form_that_fits(void **state)
+{
+    (void)state;
+    shake_hands();
+    feed(
+        "{'jsonrpc':'2.0','id':0,'method':'elicitation/create','params':{'message':'?',"
+        "'requestedSchema':{'type':'object','properties':{'n':{'enum':['x']}},'required':['n']}}}\n"
+        "{'jsonrpc':'2.0','id':1,'method':'roots/list'}\n"
+        "{'jsonrpc':'2.0','method':'notifications/cancelled','params':{'requestId':1}}\n");
+    answer(transcript.calls[0], "{action: 'accept'}");
+    assert_string_equal(sent(), RESULT("0", "{'action':'accept','content':{'n':'x'}}"));
+    assert_int_equal(transcript.calls[1]->outcome, SEAM_OUTCOME_CANCELLED);
+}
+
+static void a_call_is_made_again_with_its_inputs_and_a_new_id(void **state)
+{
+    (void)state;
+    connect_to(schema_of(SEAM_DIALECT_MCP_MODERN), false);
+    const seam_call *asking = call("add", "{}");
+    assert_contains(sent(), "'io.modelcontextprotocol/protocolVersion':'2026-07-28'");
+    feed(RESULT("1", "{'resultType':'input_required','requestState':'s',"
+                     "'inputRequests':{'a':" ROOTS ",'b':" ROOTS "}}"));
+    answer(transcript.calls[2], "{roots: []}");
+    assert_string_equal(sent(), "");
+    answer(transcript.calls[1], "{roots: []}");
+    assert_contains(sent(), "'id':2,'method':'tools/call','params':{'name':'add','arguments':{},"
+                            "'inputResponses':{'b':{'roots':[]},'a':{'roots':[]}},"
+                            "'requestState':'s',");
+    feed(RESULT("2", "{'resultType':'input_required','inputRequests':{'a':" ROOTS "}}"));
+    answer(transcript.calls[3], "{roots: []}");
+    assert_null(strstr(sent(), "requestState"));
+    feed(RESULT("3", "{'resultType':'complete','content':[],'_meta':{}}"));
+    assert_string_equal(text_of(asking->result), "{content: []}");
+}
+
+static void each_breach_of_the_modern_revision_is_a_violation(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {RESULT("1", "[]"), "no object"},
+        {RESULT("1", "{'resultType':'later'}"), "unknown resultType"},
+        {RESULT("1", "{'resultType':'input_required'}"), "did not say what"},
+        {RESULT("1", "{'resultType':'input_required','inputRequests':{'a':{}}}"), "unknown kind"},
+        {"{'jsonrpc':'2.0','id':1,'method':'ping'}\n", "sent a request"},
+    };
+    for (size_t i = 0; i < SEAM_COUNT(cases); i++) {
+        connect_to(schema_of(SEAM_DIALECT_MCP_MODERN), false);
+        call("add", "{}");
+        feed(cases[i][0]);
+        assert_contains(noted(SEAM_EVENT_VIOLATION), cases[i][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tools_and_callbacks_are_judged_by_their_schemas),
+        cmocka_unit_test(calls_wait_for_the_one_handshake),
+        cmocka_unit_test(a_tool_that_says_is_error_has_refused),
+        cmocka_unit_test(an_accepted_elicitation_gets_a_form_that_fits),
+        cmocka_unit_test(a_call_is_made_again_with_its_inputs_and_a_new_id),
+        cmocka_unit_test(each_breach_of_the_modern_revision_is_a_violation),
+    };
+    return cmocka_run_group_tests(tests, NULL, disconnect);
+}
