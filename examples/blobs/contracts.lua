@@ -79,4 +79,18 @@ local function use_token(args, reply, state, call)
   end
 end
 
-return { put = put, fetch = fetch, renew = use_token, release = use_token }
+-- Passes over a call whose parameters did not go out as `args` has them, or that was not JSON.
+local function unless_bent(contract)
+  return function(args, reply, state, call)
+    local reshaped = args["@params"] ~= nil or (args["@form"] and call.validity ~= "valid")
+    local unreadable = call.validity == "unknown" and reply.error == "Parse error"
+    if not reshaped and not unreadable then contract(args, reply, state, call) end
+  end
+end
+
+return {
+  put = unless_bent(put),
+  fetch = unless_bent(fetch),
+  renew = unless_bent(use_token),
+  release = unless_bent(use_token),
+}

@@ -3,6 +3,6 @@ return {
   command = { "../../build/examples/blobs/blobs-server", "--no-gate" },
   openrpc = "openrpc.json",
   schema_enforced = false,
-  must_succeed = { "*" },
+  must_succeed = { "put", "stat", "fetch", "pin", "renew", "release" },
   raw_contracts = (require "contracts"),
 }

@@ -22,8 +22,8 @@ static bool read_u64(const json *value, uint64_t *number)
     *number = strtoull(value->text.data, &end, 10);
     if (errno == ERANGE && !planted(BUG_HUGE_NUMBER))
         return false;
-    /* strtoull() takes a minus sign and wraps. "-0" is zero all the same. */
-    if (value->text.data[0] == '-' && *number != 0 && !planted(BUG_NEGATIVE_NUMBER))
+    /* strtoull() takes a minus sign and wraps. */
+    if (value->text.data[0] == '-' && !planted(BUG_NEGATIVE_NUMBER))
         return false;
     return end != value->text.data && (*end == '\0' || planted(BUG_FRACTION));
 }

@@ -2,6 +2,6 @@
 return {
   command = { "../../build/examples/blobs/blobs-server" },
   openrpc = "openrpc.json",
-  must_succeed = { "*" },
+  must_succeed = { "put", "stat", "fetch", "pin", "renew", "release" },
   contracts = (require "contracts"),
 }

@@ -78,7 +78,7 @@ static void open_reply(const json *id, FILE *out)
     if (!id || !is_id(id))
         fputs("null", out);
     else if (planted(BUG_WRONG_ID) && id->kind == JSON_NUMBER)
-        fprintf(out, "%.17g", strtod(id->text.data, NULL));
+        fprintf(out, "%llu", strtoull(id->text.data, NULL, 10));
     else
         fwrite(id->source.data, 1, id->source.size, out);
 }
