@@ -93,7 +93,9 @@ static void dismiss(seam_findings *findings, seam_failure failure)
     seam_map_slot *unproved = seam_map_put(&findings->unproved, seam_failure_key(&failure));
     unproved->number = SEAM_MAX(unproved->number, 1U);
     if (failure.needs_own_proof) {
-        findings->prover.rig->isolates_state |= strcmp(failure.check, "contract") == 0;
+        seam_rig *rig = findings->prover.rig;
+        if (strcmp(failure.check, "contract") == 0 && rig->isolation < SEAM_ISOLATE_ALWAYS)
+            rig->isolation++;
         return;
     }
     failure.message =

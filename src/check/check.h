@@ -33,6 +33,7 @@ typedef struct {
     seam_contracts *contracts; /* may be NULL */
     bool strict;               /* lenient acceptance is a failure too */
     bool schema_unenforced;    /* the schema only guides; contracts judge what is accepted */
+    bool contracts_keep_state; /* they have been seen to */
     seam_map clean_errors;     /* hashes of error texts that are known to show no fault */
     uint32_t off;              /* a bit for each check */
     seam_map switches;         /* by method and check: 1 for off, 2 for on */

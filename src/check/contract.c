@@ -62,11 +62,12 @@ static void show_call(seam_inspection *inspection, const seam_call *call, seam_v
     seam_breach breach = {0};
     inspection->failed =
         !contracts->show(contracts, inspection->arena, call, sent, &breach, inspection->err);
+    inspection->checker->contracts_keep_state |= contracts->have_state(contracts);
     if (inspection->failed || !breach.message)
         return;
     seam_failure *failure = seam_inspection_fail(inspection, call, breach.place, "%s: %s (%s)",
                                                  call->method->name, breach.message, breach.place);
-    failure->needs_own_proof = contracts->have_state(contracts);
+    failure->needs_own_proof = inspection->checker->contracts_keep_state;
     /* What follows a broken contract would mostly break for the same cause. */
     inspection->failures.contracts_lost = failure->needs_own_proof;
 }

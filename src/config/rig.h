@@ -10,6 +10,14 @@
 
 typedef struct seam_protocol seam_protocol;
 
+/* When the target is restarted to keep it in step with the contracts' `state`. Restarts are dear,
+ * so a rig moves down this list only when a contract has failed for want of one. */
+typedef enum {
+    SEAM_ISOLATE_NEVER,
+    SEAM_ISOLATE_WHEN_LOST, /* after a call whose effect the contracts did not see */
+    SEAM_ISOLATE_ALWAYS,    /* whenever a conversation leaves anything in it */
+} seam_isolation;
+
 typedef struct {
     seam_arena arena;
     const seam_settings *settings;
@@ -25,9 +33,7 @@ typedef struct {
     seam_executor twin;
     int64_t start_cost;   /* of the quickest start so far, in microseconds */
     uint64_t starts_seen; /* of `executor`, as of the last play */
-    /* The contracts' state has proved to be about more than one conversation, so the target is
-     * restarted whenever it is left with any. */
-    bool isolates_state;
+    seam_isolation isolation;
 } seam_rig;
 
 /* Loads the schema and applies the settings to it. Borrows the settings. Close it even on failure.

@@ -108,10 +108,14 @@ bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *co
         seam_config_failed(rig->settings->file, err))
         return false;
     mask_secrets(rig, arena, result);
-    const bool state_outlasts =
-        rig->isolates_state || (result->failures.contracts_lost && !executor->target->reconnects);
-    if (contracts && state_outlasts && contracts->have_state(contracts))
+    const bool lost = result->failures.contracts_lost;
+    if (!contracts || !rig->checker.contracts_keep_state)
+        return true;
+    if (rig->isolation >= (lost ? SEAM_ISOLATE_WHEN_LOST : SEAM_ISOLATE_ALWAYS) &&
+        (lost || contracts->have_state(contracts)))
         seam_executor_stop(executor);
+    else if (lost)
+        contracts->forget(contracts);
     return true;
 }
 
