@@ -167,11 +167,21 @@ static void gather_counts(collector *c, const seam_blend *blend)
         consider_offender(c, seam_guess_object(c->s, blend, span.min - 1));
 }
 
+static bool has_only_an_enum(const seam_blend *blend)
+{
+    for (size_t i = 0; i < blend->parts.count; i++) {
+        const seam_rules *part = blend->parts.items[i];
+        if (part->topics || part->negated || part->condition || part->constant ||
+            part->one_of.count > 0 || (part->choices && part->choices != blend->choices))
+            return false;
+    }
+    return true;
+}
+
 static void gather_members(collector *c, const seam_blend *blend)
 {
     const seam_value *members = blend->choices;
-    const bool alone = blend->parts.count == 1 && !c->rules->topics && !c->rules->negated &&
-                       !c->rules->condition && !c->rules->constant;
+    const bool alone = has_only_an_enum(blend);
     for (size_t i = 0; i < members->count; i++) {
         /* Validating each member of a long enum against all the others would take too long. */
         if (alone ? seam_type_of(members->items[i]) & blend->types

@@ -55,25 +55,31 @@ static seam_int whole_step(const seam_value *divisor)
                                         : 1;
 }
 
+/* The nearest multiple of `step` at or above (`direction` 1) or at or below (-1). */
+static seam_int round_to_step(seam_int integer, seam_int step, int direction)
+{
+    return integer + direction * ((step - direction * integer % step) % step);
+}
+
 static void guess_integers(guesser *g, seam_int step)
 {
     const seam_blend *blend = g->blend;
-    const seam_int first = blend->min + (step - blend->min % step) % step,
-                   last = blend->max - (blend->max % step + step) % step;
+    const seam_int first = round_to_step(blend->min, step, 1),
+                   last = round_to_step(blend->max, step, -1);
     const seam_int plain = first > 0 ? first : SEAM_MIN(last, 0);
     const seam_int far = (seam_int)seam_sample_below(g->s, 1000) * step;
     const seam_int near[] = {plain,       plain + step, plain - step, plain + 2 * step,
                              plain + far, plain - far,  plain + 1,    plain + 10 * step};
     for (size_t i = 0; i < SEAM_COUNT(near); i++)
-        add_integer(g, near[i]);
-    if (blend->lowest) {
-        add_integer(g, first);
-        add_integer(g, first - step);
-    }
-    if (blend->highest) {
-        add_integer(g, last);
-        add_integer(g, last + step);
-    }
+        if (near[i] >= blend->min && near[i] <= blend->max)
+            add_integer(g, near[i]);
+}
+
+static void guess_integers_beside(guesser *g, seam_int bound, seam_int step, int inward)
+{
+    const seam_int nearest = round_to_step(bound, step, inward);
+    add_integer(g, nearest);
+    add_integer(g, nearest - inward * step);
 }
 
 static void guess_beside(guesser *g, const seam_value *bound, double step)
@@ -98,7 +104,8 @@ static void guess_reals(guesser *g, double step)
     const double share = (double)((49 + seam_sample_below(g->s, 99)) % 99 + 1) / 100;
     const double inner[] = {low * (1 - share) + high * share, low + share, high - share, share};
     for (size_t i = 0; i < SEAM_COUNT(inner); i++)
-        add_decimal(g, step > 0 ? ceil(inner[i] / step) * step : inner[i]);
+        if (!(inner[i] < low || inner[i] > high))
+            add_decimal(g, step > 0 ? ceil(inner[i] / step) * step : inner[i]);
     if (step > 0) {
         add_decimal(g, step);
         add_decimal(g, (isnan(low) ? isnan(high) ? 0 : high - step : low) + step / 2);
@@ -121,6 +128,10 @@ seam_values seam_guess_numbers(seam_sampler *s, const seam_blend *blend)
     if (blend->types & SEAM_TYPE_FRACTION || blend->min >= SEAM_HUGE_INTEGER ||
         blend->max <= -SEAM_HUGE_INTEGER)
         guess_reals(&g, step);
+    if (blend->lowest)
+        guess_integers_beside(&g, blend->min, whole, 1);
+    if (blend->highest)
+        guess_integers_beside(&g, blend->max, whole, -1);
     s->steps -= 4 * (int64_t)g.found.count;
     return g.found;
 }

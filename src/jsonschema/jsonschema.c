@@ -80,5 +80,6 @@ void seam_json_schemas_close(seam_json_schemas *schemas)
     seam_documents_close(&schemas->documents);
     seam_map_free(&schemas->compiled);
     seam_map_free(&schemas->conjunctions);
+    seam_map_free(&schemas->unions);
     seam_arena_free(&schemas->scratch);
 }

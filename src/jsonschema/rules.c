@@ -24,6 +24,15 @@ static seam_rules *made_of(seam_json_schemas *schemas, seam_rules_list parts)
     return rules;
 }
 
+/* The same in any order. */
+static uint64_t key_of(seam_rules_list parts)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < parts.count; i++)
+        key += seam_rng_next(&(seam_rng){(uintptr_t)parts.items[i]});
+    return key;
+}
+
 static void add_parts(seam_arena *arena, seam_rules_list *parts, seam_rules *rules)
 {
     for (size_t i = 0; rules->is_conjunction && i < rules->all_of.count; i++)
@@ -48,10 +57,7 @@ seam_rules *seam_rules_both(seam_json_schemas *schemas, seam_rules *a, seam_rule
     seam_arena_reset(&schemas->scratch);
     add_parts(&schemas->scratch, &parts, a);
     add_parts(&schemas->scratch, &parts, b);
-    uint64_t key = 0;
-    for (size_t i = 0; i < parts.count; i++)
-        key += seam_rng_next(&(seam_rng){(uintptr_t)parts.items[i]});
-    seam_map_slot *slot = seam_map_put(&schemas->conjunctions, key);
+    seam_map_slot *slot = seam_map_put(&schemas->conjunctions, key_of(parts));
     if (!slot->pointer) {
         seam_rules *both = slot->pointer = made_of(schemas, parts);
         both->is_conjunction = true;
@@ -65,9 +71,12 @@ seam_rules *seam_rules_either(seam_json_schemas *schemas, seam_rules_list option
 {
     if (options.count == 1)
         return options.items[0];
-    seam_rules *either = made_of(schemas, options);
-    either->any_of = options;
-    return either;
+    seam_map_slot *slot = seam_map_put(&schemas->unions, key_of(options));
+    if (!slot->pointer) {
+        seam_rules *either = slot->pointer = made_of(schemas, options);
+        either->any_of = options;
+    }
+    return slot->pointer;
 }
 
 static int compare_members(const void *left, const void *right)

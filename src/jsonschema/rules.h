@@ -83,8 +83,8 @@ struct seam_json_schemas {
     seam_arena *arena;
     seam_documents documents;
     seam_patterns *patterns;
-    seam_map compiled;     /* rules, by the address of their schema */
-    seam_map conjunctions; /* rules, by their parts */
+    seam_map compiled;             /* rules, by the address of their schema */
+    seam_map conjunctions, unions; /* rules, by their parts */
     seam_rules *of_types[SEAM_TYPE_ANY + 1];
     seam_arena scratch; /* lasts for one validation */
 };
@@ -101,7 +101,7 @@ seam_rules *seam_rules_of_types(seam_json_schemas *schemas, unsigned types);
 /* Rules that ask for both. Either may be NULL, for no rules. The same parts give the same rules. */
 seam_rules *seam_rules_both(seam_json_schemas *schemas, seam_rules *a, seam_rules *b);
 
-/* Rules that ask for any of a list, which is borrowed and not empty. */
+/* Rules that ask for any of a list, which is borrowed and not empty. Shared likewise. */
 seam_rules *seam_rules_either(seam_json_schemas *schemas, seam_rules_list options);
 
 /* What `properties` says of that name, or NULL. */

@@ -1,0 +1,10 @@
+add_library(jsonschema_fixture STATIC fixture.c)
+target_include_directories(jsonschema_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(jsonschema_fixture PRIVATE SEAM_DATA="${SEAM_DATA}")
+target_link_libraries(jsonschema_fixture PUBLIC seam_jsonschema PkgConfig::CMOCKA)
+
+seam_test(jsonschema/grades jsonschema_fixture)
+seam_test(jsonschema/shapes jsonschema_fixture)
+seam_test(jsonschema/documents jsonschema_fixture)
+seam_test(jsonschema/suite jsonschema_fixture)
+seam_test(jsonschema/peer jsonschema_fixture)
