@@ -1,6 +1,7 @@
 #include "jsonrpc/jsonrpc.h"
 
 #include "jsonrpc/connection.h"
+#include "model/judge.h"
 #include "model/print.h"
 
 #include <stdlib.h>
@@ -162,6 +163,12 @@ static void send_call(seam_driver *driver, seam_call *call)
     seam_request *request = SEAM_NEW(arena, seam_request);
     request->call = call;
     request->envelope = seam_envelope_of(arena, call->method->layout, call->args);
+    if (request->envelope.recast && !call->method->off_schema) {
+        /* The call keeps this verdict, and contracts see what the peer does. */
+        seam_judge_sent(arena, call);
+        call->args =
+            seam_envelope_as_sent(arena, call->method->layout, call->args, &request->envelope);
+    }
     TAILQ_INSERT_TAIL(&rpc->open, request, link);
     seam_jsonrpc_send_request(rpc, request);
 }

@@ -238,10 +238,35 @@ seam_envelope seam_envelope_of(seam_arena *arena, const seam_signature *signatur
                         : signature->form;
     envelope.params = bent[BEND_PARAMS] ? bent[BEND_PARAMS]
                                         : in_form(arena, signature, args, form, &envelope.padded);
+    envelope.recast = bent[BEND_PARAMS] || bent[BEND_FORM] || envelope.padded;
     envelope.doubt = doubt_about_envelope(signature, &envelope);
     if (envelope.params)
         envelope.doubt = graver(envelope.doubt, seam_doubt_about(envelope.params));
     return envelope;
+}
+
+/* Leaves out what has no name. */
+static const seam_value *by_name(seam_arena *arena, const seam_signature *signature,
+                                 const seam_value *params)
+{
+    const seam_value *args = seam_value_empty_record();
+    if (!params || params->kind != SEAM_VALUE_LIST || signature->is_tool)
+        return params && params->kind == SEAM_VALUE_RECORD ? params : args;
+    for (size_t i = 0; i < SEAM_MIN(params->count, signature->field_count); i++)
+        args = seam_value_insert(arena, args, i, signature->fields[i].name, params->items[i]);
+    return args;
+}
+
+const seam_value *seam_envelope_as_sent(seam_arena *arena, const seam_signature *signature,
+                                        const seam_value *args, const seam_envelope *envelope)
+{
+    const seam_value *bent[BEND_COUNT] = {0};
+    take_bends(arena, signature, args, bent);
+    args = by_name(arena, signature, envelope->params);
+    for (size_t i = 0; i < BEND_COUNT; i++)
+        if (bent[i])
+            args = seam_value_with_field(arena, args, signature->bends[i].name, bent[i]);
+    return args;
 }
 
 const seam_value *seam_envelope_args(seam_arena *arena, const seam_signature *signature,
@@ -255,7 +280,5 @@ const seam_value *seam_envelope_args(seam_arena *arena, const seam_signature *si
     if (params->kind != SEAM_VALUE_LIST || params->count > signature->field_count ||
         (signature->form == SEAM_FORM_NAMED && params->count > 0))
         return seam_value_with_field(arena, args, signature->bends[BEND_PARAMS].name, params);
-    for (size_t i = 0; i < params->count; i++)
-        args = seam_value_insert(arena, args, i, signature->fields[i].name, params->items[i]);
-    return args;
+    return by_name(arena, signature, params);
 }

@@ -62,11 +62,16 @@ typedef struct {
     seam_id_kind id;
     bool notifies, batched;
     bool padded;      /* null stands in a gap between parameters */
+    bool recast;      /* so the parameters may say something else than the arguments did */
     seam_doubt doubt; /* but for being in a batch */
 } seam_envelope;
 
 seam_envelope seam_envelope_of(seam_arena *arena, const seam_signature *signature,
                                const seam_value *args);
+
+/* The bends of `args`, after the parameters that really go out in that envelope, by name. */
+const seam_value *seam_envelope_as_sent(seam_arena *arena, const seam_signature *signature,
+                                        const seam_value *args, const seam_envelope *envelope);
 
 /* The other way: arguments that say what `params` do, which may be NULL. */
 const seam_value *seam_envelope_args(seam_arena *arena, const seam_signature *signature,

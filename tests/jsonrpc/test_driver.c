@@ -1,5 +1,7 @@
 #include "jsonrpc/fixture.h"
 
+#include "model/judge.h"
+
 #define RESULT(id) "{'jsonrpc':'2.0','id':" id ",'result':7}"
 #define ERROR(id, code) "{'jsonrpc':'2.0','id':" id ",'error':{'code':" code ",'message':'no'}}"
 
@@ -35,6 +37,21 @@ static void parameters_go_in_the_form_that_the_method_takes(void **state)
         call(cases[i][0], cases[i][1]);
         assert_contains(sent(), cases[i][2]);
     }
+}
+
+static void the_transcript_has_the_arguments_that_went_out(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{most: 0, @form: omitted}", "{@form: omitted}"},
+        {"{most: 0, @params: ['b', 2, 3]}", "{word: 'b', most: 2, @params: ['b', 2, 3]}"},
+        {"{most: 2, @form: positional}", "{word: null, most: 2, @form: positional}"},
+    };
+    for (size_t i = 0; i < SEAM_COUNT(cases); i++) {
+        connect_by(SEAM_FRAMING_LINES);
+        assert_string_equal(text_of(call("find", cases[i][0])->args), json(cases[i][1]));
+    }
+    assert_int_equal(seam_judge_sent(&test_arena, transcript.calls[0]).validity, SEAM_UNKNOWN);
 }
 
 static void responses_settle_their_calls_in_any_order(void **state)
@@ -266,6 +283,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_go_in_the_form_that_the_method_takes),
+        cmocka_unit_test(the_transcript_has_the_arguments_that_went_out),
         cmocka_unit_test(responses_settle_their_calls_in_any_order),
         cmocka_unit_test(no_id_is_used_twice),
         cmocka_unit_test(each_breach_of_the_specification_is_a_violation),

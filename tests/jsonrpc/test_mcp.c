@@ -1,5 +1,6 @@
 #include "jsonrpc/fixture.h"
 
+#include "base/rng.h"
 #include "jsonrpc/service.h"
 #include "model/judge.h"
 #include "json/read.h"
@@ -144,6 +145,68 @@ static void each_breach_of_the_modern_revision_is_a_violation(void **state)
     }
 }
 
+static void feed_at_random(seam_rng *rng)
+{
+    static const char *const rests[] = {
+        "'result':{'content':[]}",
+        "'result':{'isError':true}",
+        "'result':{'resultType':'input_required','requestState':''}",
+        "'result':{'resultType':'input_required','inputRequests':{'a':{'method':'roots/list'}}}",
+        "'error':{'code':-32700,'message':''}",
+        "'error':{'code':1,'message':'','data':'a'}",
+        "'error':1",
+        "'method':'ping'",
+        "'method':'elicitation/create','params':[1]",
+        "'method':'notifications/progress','params':{'progressToken':2,'progress':1}",
+        "'method':'notifications/cancelled','params':{'requestId':2}",
+    };
+    const bool batched = seam_rng_one_in(rng, 8);
+    const size_t id = seam_rng_below(rng, 7);
+    feed(seam_arena_printf(&test_arena, "%s{'jsonrpc':'2.0',%s%s}%s\n", batched ? "[" : "",
+                           id ? seam_arena_printf(&test_arena, "'id':%zu,", id) : "",
+                           SEAM_PICK(rng, rests), batched ? "]" : ""));
+}
+
+static void act_at_random(seam_rng *rng)
+{
+    static const char *const args[] = {"{}", "{@id: null}", "{@batch: true}", "{@notify: true}",
+                                       "{a: nan}"};
+    seam_call *some =
+        transcript.call_count ? transcript.calls[seam_rng_below(rng, transcript.call_count)] : NULL;
+    if (seam_rng_one_in(rng, 10)) {
+        driver->send_raw(driver, seam_bytes_of(seam_rng_one_in(rng, 2) ? "{]\n" : "{"));
+    } else if (!some || some->outcome != SEAM_OUTCOME_PENDING || seam_rng_one_in(rng, 2)) {
+        call("add", SEAM_PICK(rng, args));
+    } else if (some->incoming) {
+        answer(some, seam_rng_one_in(rng, 4) ? NULL : "{action: 'accept'}");
+    } else {
+        driver->cancel(driver, some);
+        seam_transcript_settle(&transcript, some, SEAM_OUTCOME_CANCELLED);
+    }
+    sent();
+}
+
+static void no_order_of_messages_settles_a_call_twice(void **state)
+{
+    (void)state;
+    seam_rng rng = {1};
+    for (unsigned round = 0; round < 400; round++) {
+        if (round % 2)
+            shake_hands();
+        else
+            connect_to(schema_of(SEAM_DIALECT_MCP_MODERN), false);
+        for (unsigned turn = 0; turn < 30 && !*noted(SEAM_EVENT_VIOLATION); turn++) {
+            act_at_random(&rng);
+            feed_at_random(&rng);
+        }
+        size_t settled = 0;
+        for (size_t i = 0; i < transcript.call_count; i++)
+            settled += !transcript.calls[i]->incoming &&
+                       transcript.calls[i]->outcome != SEAM_OUTCOME_PENDING;
+        assert_int_equal(transcript.reply_count, settled);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +216,7 @@ int main(void)
         cmocka_unit_test(an_accepted_elicitation_gets_a_form_that_fits),
         cmocka_unit_test(a_call_is_made_again_with_its_inputs_and_a_new_id),
         cmocka_unit_test(each_breach_of_the_modern_revision_is_a_violation),
+        cmocka_unit_test(no_order_of_messages_settles_a_call_twice),
     };
     return cmocka_run_group_tests(tests, NULL, disconnect);
 }
