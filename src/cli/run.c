@@ -32,7 +32,7 @@ static int status_of(const seam_summary *summary, bool cut_short, seam_error *er
         return SEAM_EXIT_FINDINGS;
     for (size_t i = 0; i < summary->method_count; i++) {
         const seam_method_tally *tally = &summary->methods[i];
-        if (tally->method->must_succeed && !tally->method->skipped && tally->accepted == 0) {
+        if (tally->method->must_succeed && tally->in_scope && tally->accepted == 0) {
             seam_error_set(err, "%s is listed under must_succeed, and never did",
                            tally->method->name);
             return SEAM_EXIT_TROUBLE;

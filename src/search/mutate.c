@@ -227,7 +227,7 @@ static bool overlap(seam_draft *draft)
 /* Cuts the connection after some step, perhaps with that call pending, and comes back. */
 static bool reconnect(seam_draft *draft)
 {
-    if ((!draft->manners.reconnects && seam_draft_chance(draft, 90)) || !go_to_step(draft))
+    if ((!draft->manners.reconnects && seam_draft_chance(draft, 97)) || !go_to_step(draft))
         return false;
     seam_step last = *step_at(draft);
     if (last.kind == SEAM_STEP_CALL && seam_draft_chance(draft, 40)) {
@@ -249,7 +249,7 @@ static bool reconnect(seam_draft *draft)
 static bool insert_raw(seam_draft *draft)
 {
     const seam_values frames = draft->catalog->schema->raw_frames;
-    if (frames.count == 0 || draft->manners.valid_only || seam_draft_chance(draft, 75) ||
+    if (frames.count == 0 || draft->manners.valid_only || seam_draft_chance(draft, 88) ||
         !go_to_gap(draft, 0))
         return false;
     return seam_draft_insert(

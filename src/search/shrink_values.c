@@ -212,7 +212,8 @@ static void simplify_reference(cursor *at)
         site_of(at)->shape->kind != SEAM_SHAPE_RECORD) {
         seam_arena *arena = at->shrinker->arena;
         const bool is_integer = site_of(at)->shape->kind == SEAM_SHAPE_INTEGER;
-        if (try_value(at, is_integer ? seam_value_integer(arena, 1)
+        if (try_value(at, seam_shape_plain(arena, site_of(at)->shape)) ||
+            try_value(at, is_integer ? seam_value_integer(arena, 1)
                                      : seam_value_text(arena, seam_bytes_of("a"))))
             return;
     }
