@@ -21,9 +21,22 @@ local function verdict_of(reply)
   return passed and "accepted" or reply.error
 end
 
+-- To the ingress 1 and 1.0 differ, so seam.equal will not do.
+local function is_same(a, b)
+  if seam.type(a) ~= seam.type(b) then return false end
+  if seam.type(a) ~= "list" and seam.type(a) ~= "record" then return a == b end
+  for key, value in pairs(a) do
+    if not is_same(value, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
+end
+
 local function expect_verdict(state, name, input, reply, refusal)
   local verdict, before = verdict_of(reply), state[name]
-  if before and seam.equal(before.input, input) then
+  if before and is_same(before.input, input) then
     seam.expect(verdict == before.verdict, "the same input got", before.verdict, "and then", verdict)
   end
   state[name] = { input = input, verdict = verdict }
