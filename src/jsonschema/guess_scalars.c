@@ -37,12 +37,13 @@ static void add_decimal(guesser *g, double real)
 static seam_int common_multiple(seam_int a, seam_int b)
 {
     seam_int divisor = a;
-    for (seam_int rest = b; rest != 0;) {
+    for (seam_int rest = b % a; rest > 0;) {
         const seam_int next = divisor % rest;
         divisor = rest;
         rest = next;
     }
-    return a / divisor > SEAM_HUGE_INTEGER / b ? SEAM_HUGE_INTEGER : a / divisor * b;
+    const seam_int factor = b / divisor;
+    return factor > SEAM_HUGE_INTEGER / a ? SEAM_HUGE_INTEGER : a * factor;
 }
 
 /* The least integer above 0 that is a multiple of `divisor`, or near enough for a guess. */
