@@ -78,6 +78,7 @@ void seam_check_memory(seam_inspection *inspection)
     if (!ended || (kind != SEAM_ENDING_LEAK && kind != SEAM_ENDING_MEMORY))
         return;
     seam_failure *failure = fail_for_ending(inspection, ended);
+    failure->at_exit |= kind == SEAM_ENDING_LEAK;
     failure->needs_own_proof = failure->gradual = kind == SEAM_ENDING_MEMORY;
 }
 
