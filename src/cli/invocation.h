@@ -41,6 +41,7 @@ int seam_command_run(seam_invocation *invocation, seam_error *err);
 int seam_command_replay(seam_invocation *invocation, seam_error *err);
 int seam_command_shrink(seam_invocation *invocation, seam_error *err);
 int seam_command_list(seam_invocation *invocation, seam_error *err);
+int seam_command_seeds(seam_invocation *invocation, seam_error *err);
 
 /* With --json, prints the summary on stdout. */
 void seam_invocation_print_summary(const seam_invocation *invocation, const seam_summary *summary);

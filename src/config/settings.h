@@ -67,6 +67,7 @@ enum {
     SEAM_FOR_REPLAY = 2,
     SEAM_FOR_SHRINK = 4,
     SEAM_FOR_LIST = 8,
+    SEAM_FOR_SEEDS = 16,
     SEAM_FOR_ALL = 0xff,
 };
 
