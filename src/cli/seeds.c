@@ -119,6 +119,7 @@ static bool write_schema(const job *j, seam_error *err)
     if (!settings->capnp)
         return true;
     const seam_capnp_options options = {.file = settings->capnp,
+                                        .root = settings->root,
                                         .import_paths = settings->import_paths.items,
                                         .import_count = settings->import_paths.count};
     const char *file = basename(settings->capnp), *suffix = strrchr(file, '.');
