@@ -36,10 +36,12 @@ lint:
 	scripts/lint.sh $(BUILD)
 
 bench: configure-tests
-	$(COMPILE) --target seam ipc-server ipc-server-fast official-client
+	$(COMPILE) --target seam ipc-server ipc-server-fast official-client ingress-plain ingress-counted
 	python3 bench/throughput.py --build $(BUILD)
+	python3 bench/ingress/compare.py --build $(BUILD)
 
 install: all
+	$(COMPILE) --target seam_library
 	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 clean:

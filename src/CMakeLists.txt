@@ -35,3 +35,5 @@ target_link_libraries(seam PRIVATE seam_campaign)
 set_target_properties(seam PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(seam seam_runtime)
 install(TARGETS seam)
+
+add_subdirectory(engine)

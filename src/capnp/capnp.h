@@ -18,6 +18,14 @@ typedef struct {
 /* Compiles the file with the `capnp` program. The schema lives in `arena`. NULL on failure. */
 seam_schema *seam_capnp_load(seam_arena *arena, const seam_capnp_options *options, seam_error *err);
 
+/* A file named `x.capnp` and this holds the compiler's output. It is read without the compiler,
+ * also in place of an `x.capnp` that is missing. */
+#define SEAM_CAPNP_PRECOMPILED ".bin"
+
+/* What such a file holds, in `arena`. */
+bool seam_capnp_precompile(seam_arena *arena, const seam_capnp_options *options, seam_bytes *output,
+                           seam_error *err);
+
 /* A driver that borrows `schema`. When `serving`, Seam plays the server: Bootstrap is answered with
  * a hosted object of the root interface, and `begin` returns the null value. */
 seam_driver *seam_capnp_driver(const seam_schema *schema, bool serving);

@@ -1,6 +1,7 @@
 #include "capnp/compiler.h"
 
 #include "base/text.h"
+#include "capnp/capnp.h"
 #include "os/files.h"
 #include "os/tool.h"
 
@@ -96,19 +97,35 @@ static bool pass_on_diagnostics(const char *file, seam_bytes diagnostics, seam_e
     return false;
 }
 
-static bool run_compiler(const compilation *c, seam_error *err)
+static bool is_precompiled(const char *file)
+{
+    static const char ending[] = ".capnp" SEAM_CAPNP_PRECOMPILED;
+    const size_t length = strlen(file);
+    return length >= strlen(ending) && strcmp(file + length - strlen(ending), ending) == 0;
+}
+
+static bool get_output(const compilation *c, seam_bytes *output, seam_error *err)
 {
     const char *file = c->files.items[0];
+    if (is_precompiled(file))
+        return seam_file_read(c->arena, file, output, err);
     seam_tool_result result;
     if (!seam_tool_run(c->arena, command_line(c), (seam_bytes){0}, &result, err)) {
         seam_error_prefix(err,
                           "reading %s needs the Cap'n Proto compiler (install capnproto): ", file);
         return false;
     }
-    if (!result.succeeded)
-        return pass_on_diagnostics(file, result.diagnostics, err);
+    *output = result.out;
+    return result.succeeded || pass_on_diagnostics(file, result.diagnostics, err);
+}
+
+static bool run_compiler(const compilation *c, seam_error *err)
+{
+    const char *file = c->files.items[0];
+    if (!get_output(c, &c->request->output, err))
+        return false;
     seam_capnp_message *message = &c->request->message;
-    if (!seam_capnp_open(message, result.out))
+    if (!seam_capnp_open(message, c->request->output))
         return SEAM_FAIL(err, "cannot read what capnp made of %s: %s", file,
                          message->fault ? message->fault : "it is cut short");
     index_nodes(c->arena, c->request);
@@ -227,7 +244,7 @@ static bool compile_until_found(compilation *c, const char *root, seam_error *er
     do {
         if (!run_compiler(c, err) || !choose_root(c, root, err))
             return false;
-    } while (!c->request->root && add_imports(c));
+    } while (!c->request->root && !is_precompiled(c->files.items[0]) && add_imports(c));
     return c->request->root || SEAM_FAIL(err, "%s has no interface '%s'; it has: %s",
                                          c->files.items[0], root, list_interfaces(c, root, 0));
 }
@@ -236,6 +253,9 @@ bool seam_capnp_compile(seam_arena *arena, const char *file, const char *root,
                         const char *const *import_paths, size_t import_count,
                         seam_capnp_request *request, seam_error *err)
 {
+    const char *precompiled = seam_arena_printf(arena, "%s" SEAM_CAPNP_PRECOMPILED, file);
+    if (!seam_path_exists(file) && is_precompiled(precompiled) && seam_path_exists(precompiled))
+        file = precompiled;
     if (!seam_path_exists(file))
         return SEAM_FAIL(err, "cannot read the schema %s: no such file", file);
     if (seam_path_is_folder(file))
@@ -248,4 +268,16 @@ bool seam_capnp_compile(seam_arena *arena, const char *file, const char *root,
     const bool found = compile_until_found(&c, root, err);
     seam_map_free(&c.file_ids);
     return found;
+}
+
+bool seam_capnp_precompile(seam_arena *arena, const seam_capnp_options *options, seam_bytes *output,
+                           seam_error *err)
+{
+    seam_capnp_request request = {0};
+    const bool compiled =
+        seam_capnp_compile(arena, options->file, options->root, options->import_paths,
+                           options->import_count, &request, err);
+    seam_map_free(&request.by_id);
+    *output = request.output;
+    return compiled;
 }

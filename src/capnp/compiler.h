@@ -27,6 +27,7 @@ typedef struct {
 } seam_capnp_node;
 
 typedef struct {
+    seam_bytes output; /* the compiler's */
     seam_capnp_message message;
     seam_capnp_node *nodes;
     size_t node_count;

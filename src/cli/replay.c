@@ -2,34 +2,11 @@
 #include "cli/invocation.h"
 
 #include "os/clock.h"
-#include "os/files.h"
+#include "os/conversations.h"
 #include "report/trace.h"
 #include "target/core.h"
 
 #include <inttypes.h>
-
-/* A folder of findings holds these beside each conversation. */
-static bool is_conversation(const char *path)
-{
-    const char *name = strrchr(path, '/') + 1, *extension = strrchr(name, '.');
-    return !extension || strcmp(extension, ".seam") == 0;
-}
-
-static bool gather(seam_arena *arena, const char *operand, seam_paths *paths, seam_error *err)
-{
-    if (!seam_path_is_folder(operand)) {
-        SEAM_PUSH(arena, paths->items, paths->count, operand);
-        return true;
-    }
-    seam_paths files = {0};
-    const size_t before = paths->count;
-    if (!seam_folder_list(arena, operand, &files, err))
-        return false;
-    for (size_t i = 0; i < files.count; i++)
-        if (is_conversation(files.items[i]))
-            SEAM_PUSH(arena, paths->items, paths->count, files.items[i]);
-    return paths->count > before || SEAM_FAIL(err, "%s holds no conversation (*.seam)", operand);
-}
 
 static void narrate(seam_invocation *invocation, const char *path,
                     const seam_transcript *transcript)
@@ -96,7 +73,7 @@ static bool read_all(seam_invocation *invocation, seam_paths *paths, seam_error 
 {
     bool ok = true;
     for (size_t i = 0; ok && i < invocation->operands.count; i++)
-        ok = gather(&invocation->arena, invocation->operands.items[i], paths, err);
+        ok = seam_find_conversations(&invocation->arena, invocation->operands.items[i], paths, err);
     for (size_t i = 0; ok && i < paths->count; i++) {
         seam_arena arena = {0};
         ok = seam_rig_read_conversation(&invocation->rig, &arena, paths->items[i],

@@ -1,0 +1,91 @@
+#include "engine/engine.h"
+
+#include "base/text.h"
+#include "config/config.h"
+#include "engine/local.h"
+#include "engine/trouble.h"
+#include "model/script.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool configure(seam_engine *engine, seam_error *err)
+{
+    static const char *no_command[] = {"harness"};
+    seam_settings *settings = &engine->settings;
+    settings->config = engine->harness.config;
+    if (!seam_config_read(&engine->arena, settings, err))
+        return false;
+    if (settings->deterministic || settings->against)
+        fputs("seam: a harness has no second process, so `deterministic` and `against` are off\n",
+              stderr);
+    settings->deterministic = false;
+    settings->against = NULL;
+    settings->command = (seam_words){no_command, SEAM_COUNT(no_command)};
+    return true;
+}
+
+void seam_engine_open(seam_engine *engine)
+{
+    static const volatile sig_atomic_t never;
+    seam_error err;
+    *engine = (seam_engine){.settings = seam_settings_default()};
+    seam_rig *rig = &engine->rig;
+    if (!seam_harness_load(&engine->harness, &err) || !configure(engine, &err) ||
+        !seam_rig_load(rig, &engine->settings, &never, &err) || !seam_rig_attach(rig, &err) ||
+        !seam_rig_start(rig, &err))
+        seam_trouble(&err);
+    seam_executor_free(&rig->executor);
+}
+
+static void note_stuck(seam_arena *arena, seam_failures *failures)
+{
+    SEAM_PUSH(arena, failures->items, failures->count,
+              (seam_failure){.check = "hang",
+                             .message = "the target did not return when its socket closed"});
+}
+
+seam_result seam_engine_play(seam_engine *engine, const seam_conversation *conversation,
+                             seam_play_options options)
+{
+    seam_rig *rig = &engine->rig;
+    seam_error err;
+    seam_result result;
+    if (!rig->executor.target && !seam_rig_attach(rig, &err))
+        seam_trouble(&err);
+    seam_local *local = (seam_local *)rig->executor.target;
+    /* One that is not running resets as it starts. */
+    if (rig->executor.running)
+        seam_local_reset(local);
+    seam_arena_reset(&engine->play);
+    if (!seam_rig_play(rig, &engine->play, conversation, options, &result, &err))
+        seam_trouble(&err);
+    if (local->stuck && result.failures.count == 0)
+        note_stuck(&engine->play, &result.failures);
+    return result;
+}
+
+void seam_engine_describe(const seam_engine *engine, const seam_conversation *conversation,
+                          const seam_failures *failures, seam_buffer *out)
+{
+    for (size_t i = 0; i < failures->count; i++) {
+        seam_buffer_printf(out, "seam: %s: ", failures->items[i].check);
+        seam_text_add_visible(out, seam_bytes_of(failures->items[i].message));
+        seam_buffer_add_char(out, '\n');
+    }
+    seam_buffer_add_char(out, '\n');
+    seam_script_print(out, engine->rig.schema, conversation);
+    seam_buffer_add_char(out, '\n');
+}
+
+void seam_engine_judge(const seam_engine *engine, const seam_conversation *conversation,
+                       const seam_failures *failures)
+{
+    if (failures->count == 0)
+        return;
+    seam_buffer text = {0};
+    seam_engine_describe(engine, conversation, failures, &text);
+    fputs(seam_buffer_text(&text), stderr);
+    fflush(stderr);
+    abort();
+}

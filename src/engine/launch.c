@@ -1,0 +1,33 @@
+/* The library's own config/launch.h, linked in place of config/launch.c. So the rig works
+ * unchanged, and neither the process layer nor libcurl comes along. */
+#include "config/launch.h"
+
+#include "engine/engine.h"
+#include "engine/local.h"
+
+seam_sandbox_gaps seam_launch_gaps(const seam_settings *settings)
+{
+    (void)settings;
+    return (seam_sandbox_gaps){.unconfined = true};
+}
+
+seam_target *seam_launch_target(const seam_settings *settings, const seam_words *command,
+                                const volatile sig_atomic_t *interrupted, seam_error *err)
+{
+    (void)command, (void)interrupted;
+    const seam_harness *harness = &((const seam_engine *)settings)->harness;
+    seam_framing framing = SEAM_FRAMING_LINES;
+    seam_local *local = NULL;
+    if (settings->framing && seam_framing_named(settings->framing, &framing) &&
+        framing == SEAM_FRAMING_HTTP)
+        seam_error_set(err, "%s: a harness takes the framing lines or content-length, not http",
+                       harness->config);
+    else if (harness->run)
+        local = seam_thread_target(harness, settings, err);
+    else if (settings->capnp || settings->client)
+        seam_error_set(err, "%s describes no JSON-RPC server, so it needs seam_harness_socket",
+                       harness->config);
+    else
+        local = seam_function_target(harness, framing, err);
+    return local ? &local->target : NULL;
+}

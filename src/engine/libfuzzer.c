@@ -1,0 +1,75 @@
+/* The entry points of libFuzzer, which AFL++'s driver calls too. */
+#include "engine/engine.h"
+#include "engine/mutator.h"
+
+/* libFuzzer asks for a crossing as often as for a mutant, and asks again if it gets none. */
+enum { CROSSING_ODDS = 16 };
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t max_size, unsigned seed);
+
+/* Null under an engine that lacks it. */
+extern seam_byte_mutator LLVMFuzzerMutate __attribute__((weak));
+
+static seam_engine engine;
+static seam_mutator mutator;
+
+static seam_bytes bytes_of(const uint8_t *data, size_t size)
+{
+    return (seam_bytes){(const char *)data, size};
+}
+
+static size_t hand_over(uint8_t *out, seam_bytes text)
+{
+    if (text.size > 0)
+        memcpy(out, text.data, text.size);
+    return text.size;
+}
+
+static seam_failures play(const seam_conversation *conversation)
+{
+    const seam_play_options options = {.timeout = (int64_t)engine.settings.timeout.value,
+                                       .valid_only = engine.settings.valid_only};
+    const seam_result result = seam_engine_play(&engine, conversation, options);
+    seam_mutator_learn(&mutator, conversation, &result.play.transcript);
+    return result.failures;
+}
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    seam_engine_open(&engine);
+    seam_mutator_init(&mutator, &engine.rig, engine.harness.run != NULL, LLVMFuzzerMutate);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const seam_conversation empty;
+    /* Both engines begin with a dummy input, to which the coverage of starting then goes. */
+    if (!engine.rig.executor.target)
+        play(&empty);
+    const seam_conversation *conversation = seam_mutator_read(&mutator, bytes_of(data, size));
+    if (conversation) {
+        const seam_failures failures = play(conversation);
+        seam_engine_judge(&engine, conversation, &failures);
+    }
+    return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    return hand_over(data, seam_mutator_mutate(&mutator, bytes_of(data, size), seed, max_size));
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t max_size, unsigned seed)
+{
+    if (seed % CROSSING_ODDS != 0)
+        return 0;
+    return hand_over(out, seam_mutator_cross(&mutator, bytes_of(data, size),
+                                             bytes_of(other, other_size), seed, max_size));
+}

@@ -1,0 +1,35 @@
+/* Targets that are code in this process. A crash ends the process and the engine reads the
+ * coverage, so they report neither. They own threads and descriptors, so none survives a fork. */
+#ifndef SEAM_ENGINE_LOCAL_H
+#define SEAM_ENGINE_LOCAL_H
+
+#include "config/settings.h"
+#include "engine/harness.h"
+#include "exec/target.h"
+#include "jsonrpc/framing.h"
+#include "target/receipts.h"
+
+typedef struct {
+    seam_target target;
+    const seam_harness *harness;
+    seam_receipt_file receipts;
+    int receipt_writer;
+    bool quiet; /* none of the target's code has run since its receipts were read */
+    bool stuck; /* its code did not return when its socket closed, and still runs */
+} seam_local;
+
+/* Fills in all but `start`, `connect`, `exchange`, `disconnect`, `stop` and `destroy`, and points
+ * SEAM_RECEIPT_FD at a new file. Close it even on failure. */
+bool seam_local_open(seam_local *local, const seam_harness *harness, seam_error *err);
+void seam_local_close(seam_local *local);
+
+/* Calls the harness's `reset`, if it has one. */
+void seam_local_reset(seam_local *local);
+
+/* These borrow the harness, and are NULL on failure. */
+seam_local *seam_function_target(const seam_harness *harness, seam_framing framing,
+                                 seam_error *err);
+seam_local *seam_thread_target(const seam_harness *harness, const seam_settings *settings,
+                               seam_error *err);
+
+#endif

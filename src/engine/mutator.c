@@ -1,0 +1,240 @@
+#include "engine/mutator.h"
+
+#include "model/expand.h"
+#include "model/judge.h"
+#include "model/script.h"
+#include "search/boundaries.h"
+#include "search/mutate.h"
+
+enum {
+    MOST_KEPT = 512 << 10, /* of a line of mutants, in bytes, before the latest is parsed afresh */
+    MOST_TRIES = 8,
+    MOST_ITEMS = 8,
+    LONGEST_LEAF = 4096,
+    LEAF_GROWTH = 64,
+    LEAF_PERCENT = 25,
+    WALK_PERCENT = 1,
+};
+
+void seam_mutator_init(seam_mutator *mutator, const seam_rig *rig, bool reconnects,
+                       seam_byte_mutator *mutate_bytes)
+{
+    *mutator =
+        (seam_mutator){.rig = rig, .manners = seam_rig_manners(rig), .mutate_bytes = mutate_bytes};
+    mutator->manners.reconnects = reconnects && !mutator->manners.client;
+    seam_catalog_init(&mutator->catalog, rig->schema, mutator->manners);
+}
+
+void seam_mutator_free(seam_mutator *mutator)
+{
+    seam_catalog_free(&mutator->catalog);
+    seam_corpus_free(&mutator->accepted);
+    seam_arena_free(&mutator->arena);
+    seam_buffer_free(&mutator->text);
+    seam_buffer_free(&mutator->spare);
+}
+
+/* The conversation borrows nothing from `text`, which is the engine's. */
+static bool parse(seam_mutator *mutator, seam_bytes text, seam_conversation *conversation)
+{
+    seam_error ignored;
+    return seam_script_parse(&mutator->arena, mutator->rig->schema, "input",
+                             seam_arena_copy(&mutator->arena, text), conversation, &ignored);
+}
+
+const seam_conversation *seam_mutator_read(seam_mutator *mutator, seam_bytes text)
+{
+    if (text.size == 0)
+        return NULL;
+    if (mutator->arena.used < MOST_KEPT &&
+        seam_bytes_equal(text, seam_buffer_bytes(&mutator->text)))
+        return &mutator->latest;
+    seam_arena_reset(&mutator->arena);
+    mutator->text.size = 0;
+    if (!parse(mutator, text, &mutator->latest))
+        return NULL;
+    seam_buffer_add(&mutator->text, text);
+    return &mutator->latest;
+}
+
+/* Makes the conversation the latest, unless its text is too long. */
+static seam_bytes write_out(seam_mutator *mutator, seam_conversation conversation, size_t max_size)
+{
+    seam_buffer text = mutator->spare;
+    text.size = 0;
+    seam_script_print(&text, mutator->rig->schema, &conversation);
+    if (text.size > max_size) {
+        mutator->spare = text;
+        return (seam_bytes){0};
+    }
+    mutator->spare = mutator->text;
+    mutator->text = text;
+    mutator->latest = conversation;
+    return seam_buffer_bytes(&text);
+}
+
+/* What a saved conversation expects need not hold of its mutants. */
+static seam_conversation without_expectations(seam_arena *arena, seam_conversation conversation)
+{
+    bool *dropped = NULL;
+    for (size_t i = 0; i < conversation.count; i++) {
+        const seam_step_kind kind = conversation.steps[i].kind;
+        if (kind != SEAM_STEP_EXPECT_OK && kind != SEAM_STEP_EXPECT_ERROR &&
+            kind != SEAM_STEP_EXPECT_VALUE)
+            continue;
+        dropped = dropped ? dropped : seam_arena_alloc(arena, conversation.count, sizeof *dropped);
+        dropped[i] = true;
+    }
+    return dropped ? seam_conversation_drop(arena, conversation, dropped) : conversation;
+}
+
+static seam_draft draft_of(seam_mutator *mutator, seam_bytes text, seam_rng *rng)
+{
+    /* How the parent fared is not known: no call counts as refused, and any may be called back. */
+    static const bool not_refused[1];
+    static const seam_entry parent = {.refused = not_refused, .called_back = true};
+    const seam_conversation *start = seam_mutator_read(mutator, text);
+    if (!start) {
+        seam_arena_reset(&mutator->arena);
+        mutator->text.size = 0;
+    }
+    return (seam_draft){
+        .arena = &mutator->arena,
+        .rng = rng,
+        .catalog = &mutator->catalog,
+        .dictionary = &mutator->rig->dictionary,
+        .corpus = &mutator->accepted,
+        .manners = mutator->manners,
+        .conversation =
+            start ? without_expectations(&mutator->arena, *start) : (seam_conversation){0},
+        .parent = &parent,
+    };
+}
+
+static bool is_leaf(const seam_value *value)
+{
+    return value && (value->kind == SEAM_VALUE_INTEGER ||
+                     (seam_value_is_string(value) && value->times == 1 &&
+                      value->bytes.size <= LONGEST_LEAF));
+}
+
+/* In the width that the target is likely to have compared it in. */
+static const seam_value *mutate_integer(seam_byte_mutator *mutate_bytes, seam_draft *draft,
+                                        const seam_site *site)
+{
+    const unsigned bits = site->matched->bits ? site->matched->bits : 64;
+    const size_t size = (bits + 7) / 8;
+    uint64_t word = (uint64_t)site->value->integer;
+    mutate_bytes((uint8_t *)&word, size, size);
+    return seam_value_integer(draft->arena, seam_int_wrap(word, bits, site->matched->min < 0));
+}
+
+static const seam_value *mutate_string(seam_byte_mutator *mutate_bytes, seam_draft *draft,
+                                       const seam_value *value)
+{
+    const size_t room = value->bytes.size + LEAF_GROWTH;
+    char *data = seam_arena_alloc(draft->arena, room + 1, 1);
+    if (value->bytes.size > 0)
+        memcpy(data, value->bytes.data, value->bytes.size);
+    const size_t size = mutate_bytes((uint8_t *)data, value->bytes.size, room);
+    data[size] = '\0';
+    return seam_value_string(draft->arena, value->kind, (seam_bytes){data, size});
+}
+
+/* Passes one string or integer through the engine's mutator. */
+static bool mutate_leaf(seam_byte_mutator *mutate_bytes, seam_draft *draft)
+{
+    const size_t position = seam_draft_below(draft, draft->conversation.count);
+    const seam_sites sites =
+        seam_sites_of(draft->arena, &draft->conversation.steps[position], MOST_ITEMS);
+    size_t chosen = SIZE_MAX;
+    for (size_t i = 0, seen = 0; i < sites.count; i++)
+        if (is_leaf(sites.items[i].value) && seam_draft_below(draft, ++seen) == 0)
+            chosen = i;
+    if (chosen == SIZE_MAX)
+        return false;
+    const seam_site *site = &sites.items[chosen];
+    const seam_value *value = site->value->kind == SEAM_VALUE_INTEGER
+                                  ? mutate_integer(mutate_bytes, draft, site)
+                                  : mutate_string(mutate_bytes, draft, site->value);
+    if (!seam_draft_allows(draft, site->shape, value) || !seam_site_takes(site, value))
+        return false;
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, position,
+                                  seam_sites_set(draft->arena, &sites, chosen, value));
+    return true;
+}
+
+static bool change(const seam_mutator *mutator, seam_draft *draft)
+{
+    const size_t count = draft->conversation.count;
+    if (count > 0 && mutator->mutate_bytes && seam_draft_chance(draft, LEAF_PERCENT) &&
+        mutate_leaf(mutator->mutate_bytes, draft))
+        return true;
+    if (draft->manners.client || !seam_draft_chance(draft, WALK_PERCENT))
+        return seam_mutate(draft);
+    seam_mutate_walk(draft);
+    return draft->conversation.count > count;
+}
+
+seam_bytes seam_mutator_mutate(seam_mutator *mutator, seam_bytes text, uint64_t seed,
+                               size_t max_size)
+{
+    seam_rng rng = {seed};
+    const seam_draft start = draft_of(mutator, text, &rng);
+    seam_bytes mutant = {0};
+    for (int tries = 0; mutant.size == 0 && tries < MOST_TRIES; tries++) {
+        seam_draft draft = start;
+        if (change(mutator, &draft))
+            mutant = write_out(mutator, draft.conversation, max_size);
+    }
+    return mutant;
+}
+
+seam_bytes seam_mutator_cross(seam_mutator *mutator, seam_bytes text, seam_bytes other,
+                              uint64_t seed, size_t max_size)
+{
+    seam_rng rng = {seed};
+    seam_draft draft = draft_of(mutator, text, &rng);
+    seam_conversation source;
+    if (!parse(mutator, other, &source))
+        return (seam_bytes){0};
+    source = without_expectations(draft.arena, source);
+    const size_t from = seam_draft_below(&draft, source.count);
+    draft.position = seam_draft_below(&draft, draft.conversation.count + 1);
+    if (draft.conversation.count + source.count - from > SEAM_LONGEST_DRAFT ||
+        !seam_draft_borrow(&draft, &source, from, source.count))
+        return (seam_bytes){0};
+    return write_out(mutator, draft.conversation, max_size);
+}
+
+seam_bytes seam_mutator_drop(seam_mutator *mutator, seam_bytes text, size_t step)
+{
+    const seam_conversation whole = draft_of(mutator, text, NULL).conversation;
+    if (step >= whole.count)
+        return (seam_bytes){0};
+    const seam_conversation rest =
+        seam_conversation_drop_range(&mutator->arena, whole, step, step + 1);
+    return rest.count > 0 ? write_out(mutator, rest, text.size - 1) : (seam_bytes){0};
+}
+
+static bool is_first_success(const seam_mutator *mutator, seam_arena *arena, const seam_call *call)
+{
+    return call->outcome == SEAM_OUTCOME_OK && !call->incoming && call->step &&
+           seam_step_is_call(call->step) &&
+           seam_corpus_recipes(&mutator->accepted, call->method)->count == 0 &&
+           seam_judge_sent(arena, call).validity == SEAM_VALID;
+}
+
+void seam_mutator_learn(seam_mutator *mutator, const seam_conversation *conversation,
+                        const seam_transcript *transcript)
+{
+    seam_catalog_learn(&mutator->catalog, transcript);
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        if (!is_first_success(mutator, transcript->arena, transcript->calls[i]))
+            continue;
+        if (seam_corpus_add(&mutator->accepted, conversation, transcript, (seam_news){0}))
+            seam_catalog_discover(&mutator->catalog, transcript);
+        return;
+    }
+}

@@ -1,0 +1,17 @@
+#include "engine/trouble.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { EXIT_TROUBLE = 2 };
+
+void seam_trouble(const seam_error *err)
+{
+    seam_buffer text = {0};
+    seam_text_add_visible(&text, seam_bytes_of(err->message));
+    fprintf(stderr, "seam: %s\n", seam_buffer_text(&text));
+    fflush(NULL);
+    _exit(EXIT_TROUBLE);
+}

@@ -1,0 +1,25 @@
+#include "os/conversations.h"
+
+/* A folder of findings holds these beside each conversation. */
+static bool is_conversation(const char *path)
+{
+    const char *name = strrchr(path, '/') + 1, *extension = strrchr(name, '.');
+    return !extension || strcmp(extension, ".seam") == 0;
+}
+
+bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *paths,
+                             seam_error *err)
+{
+    if (!seam_path_is_folder(path)) {
+        SEAM_PUSH(arena, paths->items, paths->count, path);
+        return true;
+    }
+    seam_paths files = {0};
+    const size_t before = paths->count;
+    if (!seam_folder_list(arena, path, &files, err))
+        return false;
+    for (size_t i = 0; i < files.count; i++)
+        if (is_conversation(files.items[i]))
+            SEAM_PUSH(arena, paths->items, paths->count, files.items[i]);
+    return paths->count > before || SEAM_FAIL(err, "%s holds no conversation (*.seam)", path);
+}

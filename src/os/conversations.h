@@ -1,0 +1,12 @@
+/* Which files count as saved conversations. */
+#ifndef SEAM_OS_CONVERSATIONS_H
+#define SEAM_OS_CONVERSATIONS_H
+
+#include "os/files.h"
+
+/* Appends `path` or, for a folder, the files in and below it that end in .seam or have no
+ * extension. Fails if a folder has none. */
+bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *paths,
+                             seam_error *err);
+
+#endif
