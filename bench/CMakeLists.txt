@@ -11,3 +11,5 @@ target_compile_options(ipc-server-fast PRIVATE -fno-sanitize=all)
 target_link_options(ipc-server-fast PRIVATE -fno-sanitize=all)
 # Otherwise clang-tidy would check the same sources twice.
 set_target_properties(ipc-server-fast PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_subdirectory(ingress)

@@ -21,3 +21,5 @@ target_compile_definitions(blobs-server PRIVATE _DEFAULT_SOURCE)
 target_include_directories(blobs-server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(blobs-server PRIVATE blobs_ingress PkgConfig::NETTLE seam_receipt_header)
 seam_instrument(blobs-server)
+
+add_subdirectory(fuzz)

@@ -56,3 +56,5 @@ seam_instrument(ipc-server)
 add_executable(ipc-client client.cpp)
 target_link_libraries(ipc-client PRIVATE ipc_client_logic)
 seam_instrument(ipc-client)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,31 @@
+include(../../fuzz.cmake)
+
+foreach(engine libfuzzer afl)
+  add_library(ipc_common_${engine} OBJECT)
+  target_link_libraries(ipc_common_${engine} PRIVATE ipc_common_sources)
+  for_engine(${engine} ipc_common_${engine})
+endforeach()
+
+# ipc_target(NAME server|client CONFIG LEAST_SEEDS) makes NAME, NAME-afl and NAME-gate.
+function(ipc_target name role config least_seeds)
+  get_target_property(logic ipc_${role}_logic INTERFACE_SOURCES)
+  add_executable(${name} ${role}_harness.cpp ${logic})
+  add_executable(${name}-afl ${role}_harness.cpp ${logic})
+  add_executable(${name}-gate ${role}_harness.cpp)
+  target_link_libraries(${name} PRIVATE ipc_common_libfuzzer seam::seam)
+  target_link_libraries(${name}-afl PRIVATE ipc_common_afl seam::seam)
+  for_engine(libfuzzer ${name})
+  for_engine(afl ${name}-afl)
+  for_gate(${name}-gate ipc-${role} ${role})
+  target_compile_options(${name}-gate PRIVATE -fsanitize=address,undefined)
+  get_filename_component(config ../${config} ABSOLUTE)
+  foreach(program ${name} ${name}-afl ${name}-gate)
+    target_link_libraries(${program} PRIVATE ipc_schemas ipc_listen seam_receipt_header)
+    target_compile_definitions(${program} PRIVATE CONFIG="${config}")
+  endforeach()
+  add_test(NAME gate/${name}
+    COMMAND ${name}-gate --min ${least_seeds} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${role})
+endfunction()
+
+ipc_target(ipc server seam.lua 11)
+ipc_target(ipc_client client client.lua 11)
