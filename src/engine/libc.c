@@ -4,6 +4,7 @@
  *
  * So Seam must never free what the C library allocated for it, as strdup and getline do. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stddef.h>
 
@@ -42,6 +43,8 @@ DIRECT(int, vsnprintf, (char *a, size_t size, const char *b, va_list rest), (a, 
 DIRECT(void *, malloc, (size_t size), (size))
 DIRECT(void *, calloc, (size_t count, size_t size), (count, size))
 DIRECT(void *, realloc, (void *a, size_t size), (a, size))
+/* Given no buffer, it would allocate through the sanitizer. */
+DIRECT(char *, realpath, (const char *a, char *b), (a, b ? b : __wrap_malloc(PATH_MAX)))
 #undef RETURN
 #define RETURN
 DIRECT(void, free, (void *a), (a))

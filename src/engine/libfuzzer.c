@@ -46,16 +46,26 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
     return 0;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+/* Both engines begin with a dummy input, which keeps the coverage of starting from being credited
+ * to a real one. And libFuzzer gives up unless something in its first corpus has coverage. */
+static void start_afresh(void)
 {
     static const seam_conversation empty;
-    /* Both engines begin with a dummy input, to which the coverage of starting then goes. */
-    if (!engine.rig.executor.target)
-        play(&empty);
+    if (engine.rig.executor.target)
+        seam_executor_stop(&engine.rig.executor);
+    play(&empty);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static bool any_parsed;
     const seam_conversation *conversation = seam_mutator_read(&mutator, bytes_of(data, size));
     if (conversation) {
         const seam_failures failures = play(conversation);
         seam_engine_judge(&engine, conversation, &failures);
+        any_parsed = true;
+    } else if (!any_parsed) {
+        start_afresh();
     }
     return 0;
 }
