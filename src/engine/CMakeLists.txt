@@ -12,10 +12,6 @@ seam_engine_objects(seam_engine_gate gate.c)
 
 set(layers config check search jsonrpc jsonschema capnp payload json target exec model os base)
 list(TRANSFORM layers PREPEND seam_)
-if(NOT TARGET seam_jsonrpc) # INTERIM
-  list(REMOVE_ITEM layers seam_jsonrpc seam_jsonschema)
-  target_sources(seam_engine PRIVATE ../jsonrpc/framing.c)
-endif() # INTERIM
 foreach(layer ${layers})
   list(APPEND archives $<TARGET_FILE:${layer}>)
 endforeach()

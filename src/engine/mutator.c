@@ -12,6 +12,7 @@ enum {
     MOST_ITEMS = 8,
     LONGEST_LEAF = 4096,
     LEAF_GROWTH = 64,
+    PRUNED_LENGTH = 32, /* about where every mutant loses steps */
     LEAF_PERCENT = 25,
     WALK_PERCENT = 1,
 };
@@ -165,8 +166,22 @@ static bool mutate_leaf(seam_byte_mutator *mutate_bytes, seam_draft *draft)
     return true;
 }
 
+/* The search trims what it keeps, and libFuzzer does not. So that conversations do not only grow,
+ * the longer one is, the more often it loses a stretch. */
+static void prune(seam_draft *draft)
+{
+    const size_t count = draft->conversation.count;
+    if (seam_draft_below(draft, PRUNED_LENGTH) + 2 >= count)
+        return;
+    const size_t length = 1 + seam_draft_below(draft, count - 1);
+    const size_t from = seam_draft_below(draft, count - length + 1);
+    draft->conversation =
+        seam_conversation_drop_range(draft->arena, draft->conversation, from, from + length);
+}
+
 static bool change(const seam_mutator *mutator, seam_draft *draft)
 {
+    prune(draft);
     const size_t count = draft->conversation.count;
     if (count > 0 && mutator->mutate_bytes && seam_draft_chance(draft, LEAF_PERCENT) &&
         mutate_leaf(mutator->mutate_bytes, draft))
