@@ -1,0 +1,1 @@
+return { openrpc = "till.json", client = true, timeout = "1s" }
