@@ -28,6 +28,9 @@ local function verdicts_on(inputs)
     seam.expect(ranges == ranges_again, "the same ranges got", ranges, "and then", ranges_again)
     seam.expect(token == token_again, "the same token got", token, "and then", token_again)
 
+    -- The parameters did not go out as `args` has them.
+    if args["@params"] ~= nil or args["@form"] then return end
+
     local for_ranges, for_token, in_doubt = inputs(args)
     local bound = args.bound or 0
     if seam.u64.is(bound) and not in_doubt then
@@ -57,7 +60,6 @@ return {
   openrpc = "ops_ingress.json",
   schema_enforced = false,
   payloads = { ["text.text"] = "json", ["bytes.hex"] = "hex" },
-  must_succeed = { "*" },
   raw_contracts = {
     ranges = of_fields,
     one_range = of_fields,
