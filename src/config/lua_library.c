@@ -20,8 +20,10 @@ enum { DECODED_BYTES_PER_WORK = 16 };
 
 const char *seam_validity_name(seam_validity validity)
 {
-    static const char *const names[] = {
-        [SEAM_VALID] = "valid", [SEAM_UNKNOWN] = "unknown", [SEAM_INVALID] = "invalid"};
+    static const char *const names[] = {[SEAM_VALID] = "valid",
+                                        [SEAM_UNKNOWN] = "unknown",
+                                        [SEAM_LENIENT] = "lenient",
+                                        [SEAM_INVALID] = "invalid"};
     return names[validity];
 }
 
