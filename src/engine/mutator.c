@@ -13,7 +13,10 @@ enum {
     LONGEST_LEAF = 4096,
     LEAF_GROWTH = 64,
     PRUNED_LENGTH = 32, /* about where every mutant loses steps */
+    CHEAP_CALLS = 12,
+    BYTES_IN_A_CALL = 256, /* a guess at how many take a sanitized target as long as a call */
     LEAF_PERCENT = 25,
+    BLANK_PERCENT = 25,
     WALK_PERCENT = 1,
 };
 
@@ -133,11 +136,13 @@ static const seam_value *mutate_integer(seam_byte_mutator *mutate_bytes, seam_dr
 static const seam_value *mutate_string(seam_byte_mutator *mutate_bytes, seam_draft *draft,
                                        const seam_value *value)
 {
-    const size_t room = value->bytes.size + LEAF_GROWTH;
+    /* Starting from nothing lets a word of the engine's be the whole string. */
+    const size_t kept = seam_draft_chance(draft, BLANK_PERCENT) ? 0 : value->bytes.size;
+    const size_t room = kept + LEAF_GROWTH;
     char *data = seam_arena_alloc(draft->arena, room + 1, 1);
-    if (value->bytes.size > 0)
-        memcpy(data, value->bytes.data, value->bytes.size);
-    const size_t size = mutate_bytes((uint8_t *)data, value->bytes.size, room);
+    if (kept > 0)
+        memcpy(data, value->bytes.data, kept);
+    const size_t size = mutate_bytes((uint8_t *)data, kept, room);
     data[size] = '\0';
     return seam_value_string(draft->arena, value->kind, (seam_bytes){data, size});
 }
@@ -192,6 +197,20 @@ static bool change(const seam_mutator *mutator, seam_draft *draft)
     return draft->conversation.count > count;
 }
 
+/* A short text can stand for hundreds of calls or a megabyte, and libFuzzer gives it no fewer
+ * turns. So the dearer a mutant is, the less often it is let through. */
+static bool is_affordable(seam_draft *draft)
+{
+    size_t cost = 0;
+    for (size_t i = 0; i < draft->conversation.count; i++) {
+        const seam_step *step = &draft->conversation.steps[i];
+        const size_t weight =
+            (size_t)(step->args ? step->args->weight : 0) + (step->value ? step->value->weight : 0);
+        cost += step->times * (1 + weight / BYTES_IN_A_CALL);
+    }
+    return seam_draft_below(draft, cost) < CHEAP_CALLS;
+}
+
 seam_bytes seam_mutator_mutate(seam_mutator *mutator, seam_bytes text, uint64_t seed,
                                size_t max_size)
 {
@@ -200,7 +219,7 @@ seam_bytes seam_mutator_mutate(seam_mutator *mutator, seam_bytes text, uint64_t 
     seam_bytes mutant = {0};
     for (int tries = 0; mutant.size == 0 && tries < MOST_TRIES; tries++) {
         seam_draft draft = start;
-        if (change(mutator, &draft))
+        if (change(mutator, &draft) && is_affordable(&draft))
             mutant = write_out(mutator, draft.conversation, max_size);
     }
     return mutant;
@@ -218,7 +237,7 @@ seam_bytes seam_mutator_cross(seam_mutator *mutator, seam_bytes text, seam_bytes
     const size_t from = seam_draft_below(&draft, source.count);
     draft.position = seam_draft_below(&draft, draft.conversation.count + 1);
     if (draft.conversation.count + source.count - from > SEAM_LONGEST_DRAFT ||
-        !seam_draft_borrow(&draft, &source, from, source.count))
+        !seam_draft_borrow(&draft, &source, from, source.count) || !is_affordable(&draft))
         return (seam_bytes){0};
     return write_out(mutator, draft.conversation, max_size);
 }
@@ -248,7 +267,10 @@ void seam_mutator_learn(seam_mutator *mutator, const seam_conversation *conversa
     for (size_t i = 0; i < transcript->call_count; i++) {
         if (!is_first_success(mutator, transcript->arena, transcript->calls[i]))
             continue;
-        if (seam_corpus_add(&mutator->accepted, conversation, transcript, (seam_news){0}))
+        const bool expects =
+            without_expectations(transcript->arena, *conversation).count < conversation->count;
+        if (!expects &&
+            seam_corpus_add(&mutator->accepted, conversation, transcript, (seam_news){0}))
             seam_catalog_discover(&mutator->catalog, transcript);
         return;
     }
