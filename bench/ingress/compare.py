@@ -2,9 +2,11 @@
 """Compare ops_ingress, contracts on, with a byte-level libFuzzer harness on the same functions.
 
 Both have ASan and UBSan, parse JSON in each call, and start from no corpus with one dictionary.
+Rates are for a second of processor time, so that other work on the machine matters less.
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -28,18 +30,23 @@ class Run:
         return sum(self.edges.get(function, 0) for function in functions if function[0] in files)
 
 
+def children_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def fuzz(program: Path, folder: Path, seconds: int, seed: int) -> Run:
     command = [program, f"-max_total_time={seconds}", f"-seed={seed}", "-dict=ops_ingress.dict",
                "-print_final_stats=1", "-print_coverage=1"]  # fmt: skip
+    before = children_seconds()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode != 0:
         sys.exit(f"{program} failed:\n{done.stderr[-4000:]}")
     stats = {name: int(count) for name, count in re.findall(r"^stat::(\w+): +(\d+)", done.stderr, re.M)}
-    inputs, rate = stats["number_of_executed_units"], stats["average_exec_per_sec"]
+    inputs, spent = stats["number_of_executed_units"], children_seconds() - before
     edges = {(file, name): int(count) for count, name, file in COVERED.findall(done.stderr)}
     if not edges:
         sys.exit(f"{program} named no covered function; is llvm-symbolizer installed?")
-    return Run(rate, rate * stats.get("calls", inputs) / inputs, edges)
+    return Run(inputs / spent, stats.get("calls", inputs) / spent, edges)
 
 
 def main() -> None:

@@ -42,11 +42,14 @@ local function verdicts_on(inputs)
   end
 end
 
+-- Readers differ on these, but the service's keeps the spelling of a number and the last of a name.
+local settled = { ["a number is beyond a double"] = true, ["an object repeats a name"] = true }
+
 -- What is not JSON holds no ranges.
 local function unparsed(bytes)
-  local value, _, validity, readable = seam.decode("json", bytes)
+  local value, why, validity, readable = seam.decode("json", bytes)
   if validity ~= "unknown" then return value, bytes end
-  return readable, bytes, readable == nil or bytes:find("^\u{feff}") or not utf8.len(bytes)
+  return readable, bytes, not settled[why]
 end
 
 local function from_hex(digits)
