@@ -64,8 +64,9 @@ class LibFuzzer(EngineTest):
         command = [self.targets / harness, "-seed=1", f"-runs={runs}", *words]
         return self.execute(command, status, env=with_bug(bug, ASAN_OPTIONS="symbolize=0")).stderr
 
-    def find(self, harness, bug):
-        self.fuzz(harness, f"-exact_artifact_path={bug}", runs=500000, bug=bug, status=LIBFUZZER_CRASH)
+    def find(self, harness, bug, *words):
+        artifact = f"-exact_artifact_path={bug}"
+        self.fuzz(harness, artifact, *words, runs=500000, bug=bug, status=LIBFUZZER_CRASH)
         return self.shrink(harness, bug, bug)
 
     def test_a_planted_bug_is_found_from_nothing_and_its_file_replays_and_shrinks(self):
@@ -75,7 +76,10 @@ class LibFuzzer(EngineTest):
 
     def test_what_the_target_compares_reaches_the_arguments(self):
         self.assertIn(f"amount: {0x5EED1E55C0DE}", self.find("function", "magic"))
-        self.assertIn('"open sesame', self.find("function", "password"))
+
+    def test_libfuzzers_dictionary_reaches_the_arguments(self):
+        self.write("words", '"open sesame"\n')
+        self.assertIn('"open sesame"', self.find("function", "password", "-dict=words"))
 
     def test_a_correct_target_yields_only_conversations_within_the_size_limit(self):
         for harness in ("function", "server", "client"):
