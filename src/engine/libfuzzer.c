@@ -1,6 +1,7 @@
 /* The entry points of libFuzzer, which AFL++'s driver calls too. */
 #include "engine/engine.h"
 #include "engine/mutator.h"
+#include "engine/trouble.h"
 
 /* libFuzzer asks for a crossing as often as for a mutant, and asks again if it gets none. */
 enum { CROSSING_ODDS = 16 };
@@ -38,11 +39,29 @@ static seam_failures play(const seam_conversation *conversation)
     return result.failures;
 }
 
+/* Fuzzing nothing must not pass for finding nothing. */
+static bool has_work(const seam_catalog *catalog, seam_error *err)
+{
+    for (size_t i = 0; i < catalog->callable_count; i++)
+        if (!catalog->callable[i]->off_schema)
+            return true;
+    for (size_t i = 0; i < catalog->schema->method_count; i++) {
+        const seam_method *method = catalog->schema->methods[i];
+        if (method->skipped && !method->off_schema)
+            return SEAM_FAIL(err, "there is no method to call; %s is skipped: %s", method->name,
+                             method->skipped);
+    }
+    return SEAM_FAIL(err, "there is no method to call");
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
     (void)argc, (void)argv;
     seam_engine_open(&engine);
     seam_mutator_init(&mutator, &engine.rig, engine.harness.run != NULL, LLVMFuzzerMutate);
+    seam_error err;
+    if (!engine.settings.client && !has_work(&mutator.catalog, &err))
+        seam_trouble(&err);
     return 0;
 }
 

@@ -27,7 +27,7 @@ void seam_mutator_free(seam_mutator *mutator);
 
 /* What these return is valid until the next of them is called. */
 
-/* NULL if the text does not parse. */
+/* NULL if the text does not parse, or calls a method that is skipped. */
 const seam_conversation *seam_mutator_read(seam_mutator *mutator, seam_bytes text);
 
 /* A mutant of `text`, or a new conversation if that does not parse. Empty if none of `max_size`

@@ -95,6 +95,15 @@ class LibFuzzer(EngineTest):
         self.write("junk/a", "no conversation")
         self.fuzz("function", "junk", runs=500000, bug="sign", status=LIBFUZZER_CRASH)
 
+    def test_an_excluded_method_is_not_called_even_by_a_seed(self):
+        self.edit("till.lua", "waits", 'exclude = { "add" }, waits')
+        self.conversation("corpus/a.seam", "root.add(amount: -1)")
+        self.fuzz("function", "corpus", runs=1000, bug="sign")
+
+    def test_a_target_with_no_method_to_call_is_refused(self):
+        self.edit("till.lua", "waits", 'exclude = { "*" }, waits')
+        self.assertIn("no method to call", self.fuzz("function", runs=1, status=2))
+
     def test_a_seeds_expectations_are_not_held_against_its_mutants(self):
         self.conversation("corpus/a.seam", "$1 = root.add(amount: 5)", "expect $1 == 5")
         self.fuzz("function", "corpus", runs=3000)
