@@ -11,6 +11,7 @@ enum {
     MOST_TRIES = 8,
     MOST_ITEMS = 8,
     LONGEST_LEAF = 4096,
+    MOST_LEAF_TRIES = 32,
     LEAF_GROWTH = 64,
     PRUNED_LENGTH = 32, /* about where every mutant loses steps */
     CHEAP_CALLS = 12,
@@ -131,14 +132,53 @@ static bool is_leaf(const seam_value *value)
                       value->bytes.size <= LONGEST_LEAF));
 }
 
+/* How many different bytes it has that `old` lacks. */
+static unsigned novelty_of(seam_bytes bytes, seam_bytes old)
+{
+    bool seen[UINT8_MAX + 1] = {false};
+    unsigned novelty = 0;
+    for (size_t i = 0; i < old.size; i++)
+        seen[(uint8_t)old.data[i]] = true;
+    for (size_t i = 0; i < bytes.size; i++) {
+        novelty += !seen[(uint8_t)bytes.data[i]];
+        seen[(uint8_t)bytes.data[i]] = true;
+    }
+    return novelty;
+}
+
+/* The engine mostly flips and moves bytes, as Seam does itself. Of several tries, the most novel is
+ * the likeliest to be something that the target compared. Zeros follow the result, up to `room`. */
+static seam_bytes most_novel(seam_byte_mutator *mutate_bytes, seam_draft *draft, seam_bytes old,
+                             size_t room)
+{
+    char *best = seam_arena_alloc(draft->arena, room + 1, 1);
+    char *next = seam_arena_alloc(draft->arena, room, 1);
+    size_t best_size = 0;
+    unsigned best_novelty = 0;
+    const size_t tries = 1 + seam_draft_below(draft, MOST_LEAF_TRIES);
+    for (size_t i = 0; i < tries; i++) {
+        if (old.size > 0)
+            memcpy(next, old.data, old.size);
+        const size_t size = mutate_bytes((uint8_t *)next, old.size, room);
+        const unsigned novelty = novelty_of((seam_bytes){next, size}, old);
+        if (i > 0 && novelty <= best_novelty)
+            continue;
+        memset(best, 0, best_size);
+        memcpy(best, next, size);
+        best_size = size;
+        best_novelty = novelty;
+    }
+    return (seam_bytes){best, best_size};
+}
+
 /* In the width that the target is likely to have compared it in. */
 static const seam_value *mutate_integer(seam_byte_mutator *mutate_bytes, seam_draft *draft,
                                         const seam_site *site)
 {
     const unsigned bits = site->matched->bits ? site->matched->bits : 64;
-    const size_t size = (bits + 7) / 8;
     uint64_t word = (uint64_t)site->value->integer;
-    mutate_bytes((uint8_t *)&word, size, size);
+    const seam_bytes old = {(const char *)&word, (bits + 7) / 8};
+    memcpy(&word, most_novel(mutate_bytes, draft, old, old.size).data, old.size);
     return seam_value_integer(draft->arena, seam_int_wrap(word, bits, site->matched->min < 0));
 }
 
@@ -146,14 +186,9 @@ static const seam_value *mutate_string(seam_byte_mutator *mutate_bytes, seam_dra
                                        const seam_value *value)
 {
     /* Starting from nothing lets a word of the engine's be the whole string. */
-    const size_t kept = seam_draft_chance(draft, BLANK_PERCENT) ? 0 : value->bytes.size;
-    const size_t room = kept + LEAF_GROWTH;
-    char *data = seam_arena_alloc(draft->arena, room + 1, 1);
-    if (kept > 0)
-        memcpy(data, value->bytes.data, kept);
-    const size_t size = mutate_bytes((uint8_t *)data, kept, room);
-    data[size] = '\0';
-    return seam_value_string(draft->arena, value->kind, (seam_bytes){data, size});
+    const seam_bytes old = seam_draft_chance(draft, BLANK_PERCENT) ? (seam_bytes){0} : value->bytes;
+    return seam_value_string(draft->arena, value->kind,
+                             most_novel(mutate_bytes, draft, old, old.size + LEAF_GROWTH));
 }
 
 /* Passes one string or integer through the engine's mutator. */
