@@ -87,21 +87,6 @@ static seam_bytes write_out(seam_mutator *mutator, seam_conversation conversatio
     return seam_buffer_bytes(&text);
 }
 
-/* What a saved conversation expects need not hold of its mutants. */
-static seam_conversation without_expectations(seam_arena *arena, seam_conversation conversation)
-{
-    bool *dropped = NULL;
-    for (size_t i = 0; i < conversation.count; i++) {
-        const seam_step_kind kind = conversation.steps[i].kind;
-        if (kind != SEAM_STEP_EXPECT_OK && kind != SEAM_STEP_EXPECT_ERROR &&
-            kind != SEAM_STEP_EXPECT_VALUE)
-            continue;
-        dropped = dropped ? dropped : seam_arena_alloc(arena, conversation.count, sizeof *dropped);
-        dropped[i] = true;
-    }
-    return dropped ? seam_conversation_drop(arena, conversation, dropped) : conversation;
-}
-
 static seam_draft draft_of(seam_mutator *mutator, seam_bytes text, seam_rng *rng)
 {
     /* How the parent fared is not known: no call counts as refused, and any may be called back. */
@@ -119,8 +104,8 @@ static seam_draft draft_of(seam_mutator *mutator, seam_bytes text, seam_rng *rng
         .dictionary = &mutator->rig->dictionary,
         .corpus = &mutator->accepted,
         .manners = mutator->manners,
-        .conversation =
-            start ? without_expectations(&mutator->arena, *start) : (seam_conversation){0},
+        .conversation = start ? seam_conversation_without_expectations(&mutator->arena, *start)
+                              : (seam_conversation){0},
         .parent = &parent,
     };
 }
@@ -277,7 +262,7 @@ seam_bytes seam_mutator_cross(seam_mutator *mutator, seam_bytes text, seam_bytes
     seam_conversation source;
     if (!parse(mutator, other, &source))
         return (seam_bytes){0};
-    source = without_expectations(draft.arena, source);
+    source = seam_conversation_without_expectations(draft.arena, source);
     const size_t from = seam_draft_below(&draft, source.count);
     draft.position = seam_draft_below(&draft, draft.conversation.count + 1);
     if (draft.conversation.count + source.count - from > SEAM_LONGEST_DRAFT ||
@@ -312,7 +297,8 @@ void seam_mutator_learn(seam_mutator *mutator, const seam_conversation *conversa
         if (!is_first_success(mutator, transcript->arena, transcript->calls[i]))
             continue;
         const bool expects =
-            without_expectations(transcript->arena, *conversation).count < conversation->count;
+            seam_conversation_without_expectations(transcript->arena, *conversation).count <
+            conversation->count;
         if (!expects &&
             seam_corpus_add(&mutator->accepted, conversation, transcript, (seam_news){0}))
             seam_catalog_discover(&mutator->catalog, transcript);

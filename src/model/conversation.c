@@ -150,6 +150,21 @@ seam_conversation seam_conversation_drop_range(seam_arena *arena, seam_conversat
     return seam_conversation_drop(arena, conversation, dropped);
 }
 
+seam_conversation seam_conversation_without_expectations(seam_arena *arena,
+                                                         seam_conversation conversation)
+{
+    bool *dropped = NULL;
+    for (size_t i = 0; i < conversation.count; i++) {
+        const seam_step_kind kind = conversation.steps[i].kind;
+        if (kind != SEAM_STEP_EXPECT_OK && kind != SEAM_STEP_EXPECT_ERROR &&
+            kind != SEAM_STEP_EXPECT_VALUE)
+            continue;
+        dropped = dropped ? dropped : seam_arena_alloc(arena, conversation.count, sizeof *dropped);
+        dropped[i] = true;
+    }
+    return dropped ? seam_conversation_drop(arena, conversation, dropped) : conversation;
+}
+
 /* New numbers for labels and hosted objects. Those of hosted objects are given out as met. */
 typedef struct {
     seam_arena *arena;

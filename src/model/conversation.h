@@ -90,6 +90,10 @@ seam_conversation seam_conversation_drop(seam_arena *arena, seam_conversation co
 seam_conversation seam_conversation_drop_range(seam_arena *arena, seam_conversation conversation,
                                                size_t from, size_t to);
 
+/* What a conversation expects does not hold of its mutants. */
+seam_conversation seam_conversation_without_expectations(seam_arena *arena,
+                                                         seam_conversation conversation);
+
 /* The steps of all the parts, in order, with labels and hosted objects kept apart. */
 seam_conversation seam_conversation_join(seam_arena *arena, const seam_conversation *parts,
                                          size_t count);

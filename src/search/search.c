@@ -525,13 +525,15 @@ static bool calls_skipped(const seam_search *search, const seam_conversation *co
 
 void seam_search_offer(seam_search *search, const seam_conversation *conversation)
 {
-    const seam_play *play =
-        calls_skipped(search, conversation) ? NULL : run(search, conversation, false);
+    seam_arena_reset(&search->work);
     seam_arena_reset(&search->triage);
+    const seam_conversation seed =
+        seam_conversation_without_expectations(&search->work, *conversation);
+    const seam_play *play = calls_skipped(search, &seed) ? NULL : run(search, &seed, false);
     const seam_news news =
         play ? seam_novelty_of(&search->novelty, &search->triage, play) : (seam_news){0};
     if (news.count > 0)
-        admit(search, conversation, play, news, true);
+        admit(search, &seed, play, news, true);
 }
 
 seam_search *seam_search_new(seam_search_options options, seam_runner *runner)

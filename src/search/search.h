@@ -32,7 +32,8 @@ typedef struct seam_search seam_search;
 
 seam_search *seam_search_new(seam_search_options options, seam_runner *runner);
 
-/* Plays a saved conversation and takes it into the corpus, as it is, if it shows anything new. */
+/* Plays a saved conversation and takes it into the corpus, less its `expect` lines, if it shows
+ * anything new. */
 void seam_search_offer(seam_search *search, const seam_conversation *conversation);
 
 /* Does one piece of work, of one play or many. False once the campaign is over. */
