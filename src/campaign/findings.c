@@ -5,7 +5,7 @@
 #include "model/script.h"
 #include "os/clock.h"
 
-enum { TIME_FOR_ONE = 12000000, MOST_WARNINGS = 50 };
+enum { TIME_FOR_ONE = 12000000, MOST_WARNINGS = 50, RAREST_RETRY = 256 };
 
 seam_finding *seam_finding_of(seam_arena *arena, const seam_schema *schema, const seam_proof *proof,
                               const char *path, seam_replay_command command)
@@ -42,7 +42,7 @@ bool seam_findings_recognise(seam_findings *findings, const seam_failure *failur
         return finding != NULL;
     /* Another conversation may yet prove it, so it is tried again, ever more rarely. */
     const uint64_t sightings = ++unproved->number;
-    return (sightings & (sightings - 1)) != 0;
+    return (sightings & (sightings - 1)) != 0 && sightings % RAREST_RETRY != 0;
 }
 
 static void record(seam_findings *findings, const seam_proof *proof, double found_after)
@@ -94,8 +94,10 @@ static void dismiss(seam_findings *findings, seam_failure failure)
     unproved->number = SEAM_MAX(unproved->number, 1U);
     if (failure.needs_own_proof) {
         seam_rig *rig = findings->prover.rig;
-        if (strcmp(failure.check, "contract") == 0 && rig->isolation < SEAM_ISOLATE_ALWAYS)
+        if (strcmp(failure.check, "contract") == 0 && rig->isolation < SEAM_ISOLATE_ALWAYS) {
             rig->isolation++;
+            seam_map_clear(&findings->unproved);
+        }
         return;
     }
     failure.message =

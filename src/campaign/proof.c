@@ -136,7 +136,9 @@ bool seam_prove(seam_prover *prover, seam_proof *proof, const seam_conversation 
     const seam_conversation alone = proof->conversation;
     if (fails(&t, &alone, false, true))
         return true;
-    if (proof->failure.needs_own_proof)
+    /* Over one connection, the history is a conversation like any other. */
+    if (proof->failure.gradual ||
+        (proof->failure.needs_own_proof && prover->rig->executor.target->reconnects))
         return false;
     for (size_t count = 1; count < 8 * history_count && !is_spent(prover); count *= 8) {
         const seam_conversation joined =

@@ -268,6 +268,7 @@ static void offer_strings(gatherer *g, const seam_shape *shape)
     const seam_value *wide =
         seam_value_string(arena, kind, seam_bytes_of(is_text ? "\xe2\x82\xac" : "\xff"));
     offer(g, seam_value_string(arena, kind, seam_bytes_of("")));
+    offer(g, wide);
     offer_lengths(g, shape, unit);
     if (g->brief)
         return;

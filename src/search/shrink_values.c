@@ -3,7 +3,7 @@
 #include "search/sites.h"
 
 /* Strings up to this length are worked on byte by byte; lists item by item. */
-enum { SHORT_STRING = 12, ITEMS_VISITED = 16, MOST_STEPS_PAIRED = 16 };
+enum { EXAMPLES_TRIED = 6, SHORT_STRING = 12, ITEMS_VISITED = 16, MOST_STEPS_PAIRED = 16 };
 
 /* One site of the best conversation. It stays in place while its own value is replaced. */
 typedef struct {
@@ -217,6 +217,14 @@ static void simplify_reference(cursor *at)
                                      : seam_value_text(arena, seam_bytes_of("a"))))
             return;
     }
+    const seam_shape *shape = site_of(at)->shape;
+    /* The number may matter only for being large. */
+    if (shape->kind == SEAM_SHAPE_INTEGER &&
+        try_value(at, seam_value_integer(at->shrinker->arena, SEAM_MIN(shape->max, UINT32_MAX))))
+        return;
+    for (size_t i = 1; i < SEAM_MIN(shape->example_count, (size_t)EXAMPLES_TRIED); i++)
+        if (try_value(at, shape->examples[i]))
+            return;
     path.operation = 0;
     path.operand = 0;
     try_value(at, seam_value_reference(at->shrinker->arena, path));
