@@ -45,8 +45,10 @@ void seam_check_result_schema(seam_inspection *inspection)
         const seam_event *event = &transcript->events[i];
         const seam_call *call = event->call;
         const bool is_reply = event->kind == SEAM_EVENT_REPLY;
+        if (!call)
+            continue;
         /* What the target has taken in, it may hand back: that is one fault and not two. */
-        if (call && event->kind == (call->incoming ? SEAM_EVENT_REPLY : SEAM_EVENT_CALL) &&
+        if (event->kind == (call->incoming ? SEAM_EVENT_REPLY : SEAM_EVENT_CALL) &&
             call->outcome != SEAM_OUTCOME_ERROR &&
             seam_judge_sent(inspection->arena, call).validity != SEAM_VALID)
             return;
@@ -55,11 +57,11 @@ void seam_check_result_schema(seam_inspection *inspection)
                                  "the %s of %s do not fit the schema: %s",
                                  call->incoming ? "arguments" : "results", call->method->name,
                                  event->text.data);
-        else if (call && is_reply && !call->incoming && admits_bad_result(call))
+        else if (is_reply && !call->incoming && admits_bad_result(call))
             seam_inspection_fail(inspection, call, "admitted",
                                  "%s made a result that breaks its schema: %s", call->method->name,
                                  seam_inspection_quote(inspection, call->error));
-        else if (call && (call->incoming ? event->kind == SEAM_EVENT_CALL : is_reply))
+        else if (call->incoming ? event->kind == SEAM_EVENT_CALL : is_reply)
             judge_received(inspection, call);
     }
 }
