@@ -65,7 +65,7 @@ struct seam_search {
     const seam_entry *
         *callers; /* by method index: the simplest entry in which the target calls it */
     callback_job *callbacks;
-    size_t callback_count, next_callback[2];
+    size_t callback_count, next_callback[2], next_conduct;
     entry_queue unhinted, unextended;
 };
 
@@ -376,9 +376,23 @@ static bool do_medley(seam_search *search)
     return true;
 }
 
+static bool do_conduct(seam_search *search)
+{
+    if (search->next_conduct == search->callback_count)
+        return false;
+    const callback_job job = search->callbacks[search->next_conduct++];
+    const seam_draft draft = new_draft(search, NULL, job.entry);
+    search->rank = SEAM_MEDLEY_QUICK;
+    if (job.entry == search->callers[job.rule.method->index])
+        seam_sweep_conduct(&draft, job.rule, &search->sweeper);
+    return true;
+}
+
 static bool do_quick_sweep(seam_search *search)
 {
-    return do_sweep(search, SEAM_SWEEP_QUICK) || do_medley(search);
+    /* A client's other answers go first, since bad conduct ends its run. */
+    return (!search->options.manners.client && do_conduct(search)) ||
+           do_sweep(search, SEAM_SWEEP_QUICK) || do_conduct(search) || do_medley(search);
 }
 
 static bool do_thorough_sweep(seam_search *search)

@@ -93,6 +93,7 @@ static void sow_rules(sower *s, const seam_draft *draft, const seam_method *meth
         return;
     s->subject = method->name;
     seam_sweep_callback(draft, (seam_rule){.method = method}, SEAM_SWEEP_QUICK, &s->sweeper);
+    seam_sweep_conduct(draft, (seam_rule){.method = method}, &s->sweeper);
     seam_sweep_callback(draft, (seam_rule){.method = method}, SEAM_SWEEP_THOROUGH, &s->sweeper);
 }
 

@@ -442,11 +442,14 @@ void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pas
 {
     sweep s = {.sweeper = sweeper, .pass = pass};
     sweep_values(&s, with_rule(*draft, rule), SEAM_SITE_ARGS);
-    if (pass == SEAM_SWEEP_QUICK) {
-        sweep_answers(&s, draft, rule);
-        sweep_reentry(&s, draft, rule);
-    }
-    if (pass == SEAM_SWEEP_QUICK && draft->manners.reconnects)
+}
+
+void seam_sweep_conduct(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper)
+{
+    sweep s = {.sweeper = sweeper};
+    sweep_answers(&s, draft, rule);
+    sweep_reentry(&s, draft, rule);
+    if (draft->manners.reconnects)
         sweep_desertion(&s, draft, rule);
 }
 

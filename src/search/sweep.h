@@ -30,7 +30,11 @@ bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
 /* Varies the values of the call at `position`, its timing and what goes before it. */
 void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper);
 
-/* Varies how Seam answers the calls that `rule` is for. */
+/* Varies how Seam behaves on the calls that `rule` is for: it throws, stalls, calls back in,
+ * leaves. */
+void seam_sweep_conduct(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper);
+
+/* Varies what Seam returns to those calls. */
 void seam_sweep_callback(const seam_draft *draft, seam_rule rule, seam_sweep_pass pass,
                          seam_sweeper *sweeper);
 

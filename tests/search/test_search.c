@@ -69,7 +69,8 @@ static fake_runner searched(fake_runner fake)
 {
     seam_dictionary dictionary = {0};
     if (fake.dictionary)
-        seam_dictionary_add_word(&dictionary, seam_bytes_of(fake.dictionary));
+        assert_true(seam_dictionary_parse(&dictionary, "words.dict", seam_bytes_of(fake.dictionary),
+                                          &(seam_error){""}));
     fake.runner = (seam_runner){.run = run, .keep = keep};
     fake.executor = shop_executor(true);
     fake.options.schema = shop_schema();
@@ -145,7 +146,7 @@ static void a_word_from_the_dictionary_is_tried(void **state)
 {
     (void)state;
     assert_true(searched((fake_runner){.solves = has_magic_string,
-                                       .dictionary = "open, sesame",
+                                       .dictionary = "\"open, sesame\"",
                                        .runs_left = MOST_RUNS})
                     .solved);
 }
