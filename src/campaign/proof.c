@@ -3,7 +3,14 @@
 #include "os/clock.h"
 #include "search/shrink.h"
 
-enum { SHORT_TIMEOUT = 60000, SLOW_START = 60000, CONFIRMATIONS = 3, FLAKY_TRIES = 4 };
+enum {
+    SHORT_TIMEOUT = 60000,
+    CALLS_KEPT = 16,
+    HEAVIEST_KEPT = 8192,
+    SLOW_START = 60000,
+    CONFIRMATIONS = 3,
+    FLAKY_TRIES = 4
+};
 
 typedef struct {
     seam_replayer replayer; /* first, so that its callback can find the rest */
@@ -25,6 +32,20 @@ static const char *copy_text(seam_arena *arena, const char *text)
     return seam_arena_copy(arena, seam_bytes_of(text)).data;
 }
 
+static seam_conversation last_calls(seam_arena *arena, const seam_transcript *transcript)
+{
+    seam_step *steps = NULL;
+    size_t count = 0;
+    for (size_t i = transcript->call_count; i-- > 0 && count < CALLS_KEPT;) {
+        const seam_call *call = transcript->calls[i];
+        if (!call->incoming && call->args->weight <= HEAVIEST_KEPT)
+            SEAM_PUSH(
+                arena, steps, count,
+                (seam_step){.method = call->method, .args = seam_value_clone(arena, call->args)});
+    }
+    return (seam_conversation){.steps = steps, .count = count};
+}
+
 seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversation,
                          const seam_result *result, const seam_failure *failure)
 {
@@ -44,6 +65,7 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
     if (result->play.spinning_in)
         proof.spinning_in = copy_text(arena, result->play.spinning_in);
     const seam_transcript *transcript = &result->play.transcript;
+    proof.as_sent = last_calls(arena, transcript);
     proof.valid = true;
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
@@ -197,7 +219,9 @@ bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
     const seam_conversation whole = proof->conversation =
         seam_conversation_tidy(prover->arena, proof->conversation);
     trial t = {
-        .replayer = {replay, proof->failure.gradual},
+        .replayer = {.replay = replay,
+                     .gradual = proof->failure.gradual,
+                     .as_sent = proof->as_sent},
         .prover = prover,
         .proof = proof,
         .warm = rig->start_cost > SLOW_START && !proof->failure.needs_own_proof,

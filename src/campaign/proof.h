@@ -9,7 +9,8 @@ typedef struct {
     seam_conversation conversation;
     seam_failure failure; /* without its call */
     seam_bytes log, report;
-    const char *spinning_in; /* as in seam_play */
+    const char *spinning_in;   /* as in seam_play */
+    seam_conversation as_sent; /* the last few calls, as in seam_replayer */
     bool flaky;
     bool valid; /* Seam sent nothing malformed, and shrinking keeps it so */
 } seam_proof;

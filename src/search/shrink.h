@@ -18,6 +18,9 @@ struct seam_replayer {
     /* The failure is a matter of degree, like memory over a limit. The least number that fails
      * would fail only just, so numbers are made plain or large and never bisected. */
     bool gradual;
+    /* The calls of the failing play, with the values that their references stood for. May be empty.
+     */
+    seam_conversation as_sent;
 };
 
 /* `failing` is only read. The result is tidy, lives in `arena` and borrows only the schema. When

@@ -1,5 +1,6 @@
 #include "search/shrinker.h"
 
+#include "model/names.h"
 #include "search/sites.h"
 
 /* Strings up to this length are worked on byte by byte; lists item by item. */
@@ -205,6 +206,22 @@ static void simplify_string(cursor *at)
     }
 }
 
+/* What is the same in every run need not be a reference, and its producer may then go. */
+static bool try_as_sent(cursor *at)
+{
+    const seam_conversation *sent = &at->shrinker->replayer->as_sent;
+    const uint64_t key = seam_site_key(site_of(at));
+    for (size_t i = 0; i < sent->count; i++) {
+        const seam_sites sites = seam_sites_of(at->shrinker->arena, &sent->steps[i], ITEMS_VISITED);
+        for (const seam_site *site = sites.items; site < sites.items + sites.count; site++)
+            if (site->value && seam_site_key(site) == key &&
+                (site->value->kind == SEAM_VALUE_INTEGER || seam_value_is_string(site->value)) &&
+                try_value(at, site->value))
+                return true;
+    }
+    return false;
+}
+
 static void simplify_reference(cursor *at)
 {
     seam_reference path = *site_of(at)->value->reference;
@@ -218,13 +235,12 @@ static void simplify_reference(cursor *at)
             return;
     }
     const seam_shape *shape = site_of(at)->shape;
-    /* The number may matter only for being large. */
-    if (shape->kind == SEAM_SHAPE_INTEGER &&
-        try_value(at, seam_value_integer(at->shrinker->arena, SEAM_MIN(shape->max, UINT32_MAX))))
-        return;
     for (size_t i = 1; i < SEAM_MIN(shape->example_count, (size_t)EXAMPLES_TRIED); i++)
         if (try_value(at, shape->examples[i]))
             return;
+    /* An id reads better, and lasts longer, as a reference. */
+    if (!seam_name_is_id_like(site_of(at)->name) && try_as_sent(at))
+        return;
     path.operation = 0;
     path.operand = 0;
     try_value(at, seam_value_reference(at->shrinker->arena, path));

@@ -50,8 +50,9 @@ static seam_trial run(seam_runner *runner, const seam_conversation *conversation
     fake->runs_left--;
     seam_arena_reset(&fake->arena);
     fake->comparison_count = 0;
-    seam_play *play =
-        shop_play(&fake->executor, &fake->arena, conversation, (seam_play_options){0});
+    /* As in a campaign: only the executor knows what a reference turns out to be. */
+    const seam_play_options options = {.valid_only = fake->options.manners.valid_only};
+    seam_play *play = shop_play(&fake->executor, &fake->arena, conversation, options);
     for (size_t i = 0; fake->solves && i < play->transcript.call_count; i++)
         fake->solved |= fake->solves(fake, play->transcript.calls[i]);
     play->comparisons = fake->comparisons;
