@@ -41,7 +41,9 @@ static bool choose_name(job *j, seam_error *err)
 
 static const char *beside_target(const job *j, const char *suffix)
 {
-    return seam_arena_printf(j->arena, "%s/%s%s", j->invocation->settings.out, j->name, suffix);
+    const char *out = j->invocation->settings.out;
+    const char *separator = *out && out[strlen(out) - 1] == '/' ? "" : "/";
+    return seam_arena_printf(j->arena, "%s%s%s%s", out, separator, j->name, suffix);
 }
 
 static bool put(const job *j, const char *path, seam_bytes body, seam_error *err)

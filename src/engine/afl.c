@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { CROSSING_ODDS = 16 };
+enum { MUTANTS_IN_A_TURN = 64, CROSSING_ODDS = 16 };
 
 typedef struct {
     seam_arena arena;
@@ -21,6 +21,7 @@ typedef struct {
 } plugin;
 
 plugin *afl_custom_init(void *afl, unsigned seed);
+unsigned afl_custom_fuzz_count(plugin *p, const char *input, size_t size);
 size_t afl_custom_fuzz(plugin *p, const char *input, size_t size, const char **out,
                        const char *other, size_t other_size, size_t max_size);
 const char *afl_custom_describe(plugin *p, size_t max_size);
@@ -50,6 +51,14 @@ plugin *afl_custom_init(void *afl, unsigned seed)
     /* Only Cap'n Proto is sure to run on a socket, and not in a function. */
     seam_mutator_init(&p->mutator, &p->rig, p->settings.capnp != NULL, NULL);
     return p;
+}
+
+/* Left to itself, afl-fuzz doubles an input's turn at each find, and can spend minutes on the first
+ * seed. */
+unsigned afl_custom_fuzz_count(plugin *p, const char *input, size_t size)
+{
+    (void)p, (void)input, (void)size;
+    return MUTANTS_IN_A_TURN;
 }
 
 /* afl-fuzz passes over an empty result, but takes a null pointer for a fatal error. */

@@ -61,6 +61,9 @@ static bool read_arguments(char **words, seam_paths *paths, seam_error *err)
         if (strcmp(*words, "--min") == 0) {
             if (!read_minimum(*++words, &minimum, err))
                 return false;
+        } else if (strcmp(*words, "--help") == 0) {
+            puts(usage);
+            exit(0);
         } else if (**words == '-') {
             return SEAM_FAIL(err, "unknown option %s; %s", *words, usage);
         } else if (!seam_find_conversations(&engine.arena, *words, paths, err)) {

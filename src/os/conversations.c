@@ -1,5 +1,7 @@
 #include "os/conversations.h"
 
+#include <errno.h>
+
 /* A folder of findings holds these beside each conversation. */
 static bool is_conversation(const char *path)
 {
@@ -10,6 +12,8 @@ static bool is_conversation(const char *path)
 bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *paths,
                              seam_error *err)
 {
+    if (!seam_path_exists(path))
+        return SEAM_FAIL(err, "cannot read %s: %s", path, strerror(errno));
     if (!seam_path_is_folder(path)) {
         SEAM_PUSH(arena, paths->items, paths->count, path);
         return true;

@@ -36,6 +36,7 @@ class Gate(TillTest):
         self.assert_refuses([], "give conversations")
         self.assert_refuses(["empty"], "empty holds no conversation")
         self.assert_refuses(["corpus", "missing"], "missing")
+        self.assert_refuses(["--min", 2, "missing"], "cannot read missing")
         self.assert_refuses(["--min", 2, "corpus"], "there are only 1")
         self.assert_refuses(["--min", "-1", "corpus"], "--min needs a number")
         self.assert_refuses(["corpus", "--min"], "--min needs a number")
