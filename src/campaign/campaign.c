@@ -65,7 +65,7 @@ static void while_shrinking(void *context)
 static bool is_halted(const campaign *c)
 {
     return c->findings.prover.broken || *c->rig->interrupted ||
-           (c->rig->settings->first && c->summary->finding_count > 0);
+           (c->rig->settings->first && c->summary->findings.count > 0);
 }
 
 static bool is_over(const campaign *c)

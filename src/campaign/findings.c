@@ -67,7 +67,7 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
     finding->found_after = found_after;
     seam_map_put(&findings->known, key)->pointer = finding;
     seam_map_put(&findings->known, loop)->pointer = finding;
-    SEAM_PUSH(arena, summary->findings, summary->finding_count, finding);
+    SEAM_PUSH(arena, summary->findings.items, summary->findings.count, finding);
     seam_terminal_finding(findings->terminal, finding);
     if (!seam_store_finding(rig->settings->out, finding, proof->log, findings->prover.err))
         findings->prover.broken = true;
@@ -76,15 +76,15 @@ static void record(seam_findings *findings, const seam_proof *proof, double foun
 void seam_findings_warn(seam_findings *findings, const seam_failure *remark)
 {
     seam_summary *summary = findings->summary;
-    if ((remark->lenient ? summary->leniency_count : summary->warning_count) >= MOST_WARNINGS ||
+    if ((remark->lenient ? summary->leniencies.count : summary->warnings.count) >= MOST_WARNINGS ||
         seam_map_put(&findings->warned, seam_failure_key(remark))->number++ > 0)
         return;
     const char *message = seam_arena_printf(&summary->arena, "%s", remark->message);
     if (remark->lenient) {
-        SEAM_PUSH(&summary->arena, summary->leniencies, summary->leniency_count, message);
+        SEAM_PUSH(&summary->arena, summary->leniencies.items, summary->leniencies.count, message);
         return;
     }
-    SEAM_PUSH(&summary->arena, summary->warnings, summary->warning_count, message);
+    SEAM_PUSH(&summary->arena, summary->warnings.items, summary->warnings.count, message);
     seam_terminal_note(findings->terminal, "seam: warning: %s", message);
 }
 

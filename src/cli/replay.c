@@ -58,7 +58,7 @@ static bool replay_one(seam_invocation *invocation, const char *path, seam_summa
             seam_proof_of(&prover, &conversation, &result, &result.failures.items[i]);
         seam_finding *finding = seam_finding_of(&summary->arena, invocation->rig.schema, &proof,
                                                 path, invocation->replay);
-        SEAM_PUSH(&summary->arena, summary->findings, summary->finding_count, finding);
+        SEAM_PUSH(&summary->arena, summary->findings.items, summary->findings.count, finding);
         seam_finding shown = *finding;
         shown.message = seam_arena_printf(&arena, "%s\n  in %s", finding->message, path);
         shown.conversation = shown.replay = NULL;
@@ -100,13 +100,13 @@ int seam_command_replay(seam_invocation *invocation, seam_error *err)
     summary.seconds = (double)(seam_clock_now() - began) / 1e6;
     for (size_t i = 0; i < summary.method_count; i++)
         summary.methods[i].in_scope =
-            summary.methods[i].calls > 0 && !summary.methods[i].method->off_schema;
+            summary.methods[i].calls > 0 && !invocation->rig.schema->methods[i]->off_schema;
     if (ok) {
         seam_terminal_result(&invocation->terminal, "seam: replayed %zu conversation%s, %zu failed",
                              paths.count, seam_plural(paths.count), failed);
         seam_invocation_print_summary(invocation, &summary);
     }
-    seam_arena_free(&summary.arena);
+    seam_summary_free(&summary);
     return !ok ? SEAM_EXIT_TROUBLE : failed ? SEAM_EXIT_FINDINGS : SEAM_EXIT_CLEAN;
 }
 
@@ -117,14 +117,14 @@ static void print_shrunk(seam_invocation *invocation, const seam_proof *proof, c
     seam_summary_init(&summary, invocation->rig.schema);
     seam_finding *finding =
         seam_finding_of(&summary.arena, invocation->rig.schema, proof, path, invocation->replay);
-    SEAM_PUSH(&summary.arena, summary.findings, summary.finding_count, finding);
+    SEAM_PUSH(&summary.arena, summary.findings.items, summary.findings.count, finding);
     seam_terminal_note(&invocation->terminal, "%s: %s\nseam: shrunk from %zu step%s to %zu",
                        finding->check, finding->message, steps_before, seam_plural(steps_before),
                        finding->steps);
     if (!invocation->settings.json)
         fputs(finding->conversation, stdout);
     seam_invocation_print_summary(invocation, &summary);
-    seam_arena_free(&summary.arena);
+    seam_summary_free(&summary);
 }
 
 int seam_command_shrink(seam_invocation *invocation, seam_error *err)

@@ -26,15 +26,15 @@ static uint64_t choose_seed(const seam_settings *settings)
 }
 
 /* A run that exercised nothing has shown nothing, and must not pass for a clean one. */
-static int status_of(const seam_summary *summary, bool cut_short, seam_error *err)
+static int status_of(const seam_schema *schema, const seam_summary *summary, bool cut_short,
+                     seam_error *err)
 {
-    if (summary->finding_count > 0)
+    if (summary->findings.count > 0)
         return SEAM_EXIT_FINDINGS;
     for (size_t i = 0; i < summary->method_count; i++) {
         const seam_method_tally *tally = &summary->methods[i];
-        if (tally->method->must_succeed && tally->in_scope && tally->accepted == 0) {
-            seam_error_set(err, "%s is listed under must_succeed, and never did",
-                           tally->method->name);
+        if (schema->methods[i]->must_succeed && tally->in_scope && tally->accepted == 0) {
+            seam_error_set(err, "%s is listed under must_succeed, and never did", tally->name);
             return SEAM_EXIT_TROUBLE;
         }
     }
@@ -64,9 +64,9 @@ int seam_command_run(seam_invocation *invocation, seam_error *err)
         seam_terminal_conclusion(&invocation->terminal, &summary);
         seam_invocation_print_summary(invocation, &summary);
     }
-    const int status =
-        finished ? status_of(&summary, *rig->interrupted || summary.conversations == 0, err)
-                 : SEAM_EXIT_TROUBLE;
-    seam_arena_free(&summary.arena);
+    const int status = finished ? status_of(rig->schema, &summary,
+                                            *rig->interrupted || summary.conversations == 0, err)
+                                : SEAM_EXIT_TROUBLE;
+    seam_summary_free(&summary);
     return status;
 }

@@ -70,7 +70,7 @@ static const seam_value *methods_of(seam_arena *arena, const seam_summary *summa
         if (!tally->in_scope)
             continue;
         seam_json_object object = seam_json_object_new(arena);
-        seam_json_put_text(&object, "name", tally->method->name);
+        seam_json_put_text(&object, "name", tally->name);
         seam_json_put_count(&object, "calls", tally->calls);
         seam_json_put_count(&object, "accepted", tally->accepted);
         SEAM_PUSH(arena, items, count, object.record);
@@ -80,14 +80,14 @@ static const seam_value *methods_of(seam_arena *arena, const seam_summary *summa
 
 static const seam_value *findings_of(seam_arena *arena, const seam_summary *summary)
 {
-    const seam_value **items = seam_arena_alloc(arena, summary->finding_count, sizeof *items);
-    for (size_t i = 0; i < summary->finding_count; i++) {
+    const seam_value **items = seam_arena_alloc(arena, summary->findings.count, sizeof *items);
+    for (size_t i = 0; i < summary->findings.count; i++) {
         seam_json_object object = seam_json_object_new(arena);
-        put_finding(&object, summary->findings[i]);
-        seam_json_put_count(&object, "hits", summary->findings[i]->hits);
+        put_finding(&object, summary->findings.items[i]);
+        seam_json_put_count(&object, "hits", summary->findings.items[i]->hits);
         items[i] = object.record;
     }
-    return seam_value_list(arena, items, summary->finding_count);
+    return seam_value_list(arena, items, summary->findings.count);
 }
 
 static const seam_value *texts_of(seam_arena *arena, const char *const *texts, size_t count)
@@ -111,9 +111,10 @@ void seam_report_summary_json(seam_buffer *out, const seam_summary *summary)
     seam_json_put_count(&object, "corpus", summary->corpus_size);
     seam_json_put(&object, "methods", methods_of(&arena, summary));
     seam_json_put(&object, "findings", findings_of(&arena, summary));
-    seam_json_put(&object, "warnings", texts_of(&arena, summary->warnings, summary->warning_count));
+    seam_json_put(&object, "warnings",
+                  texts_of(&arena, summary->warnings.items, summary->warnings.count));
     seam_json_put(&object, "lenient",
-                  texts_of(&arena, summary->leniencies, summary->leniency_count));
+                  texts_of(&arena, summary->leniencies.items, summary->leniencies.count));
     seam_json_write_pretty(out, object.record);
     seam_arena_free(&arena);
 }

@@ -1,12 +1,55 @@
 #include "report/summary.h"
 
+#include "base/text.h"
+
+enum { LONGEST_REFUSAL = 200 };
+
 void seam_summary_init(seam_summary *summary, const seam_schema *schema)
 {
     *summary = (seam_summary){.method_count = schema->method_count};
     summary->methods =
         seam_arena_alloc(&summary->arena, schema->method_count, sizeof *summary->methods);
     for (size_t i = 0; i < schema->method_count; i++)
-        summary->methods[i].method = schema->methods[i];
+        summary->methods[i].name = schema->methods[i]->name;
+}
+
+void seam_summary_free(seam_summary *summary)
+{
+    seam_buffer_free(&summary->scratch);
+    seam_arena_free(&summary->arena);
+}
+
+void seam_summary_refuse(seam_summary *summary, seam_method_tally *tally, seam_refusal refusal)
+{
+    seam_refusal *refusals = tally->refusals;
+    size_t at = 0;
+    while (at < tally->refusal_count && refusals[at].gist != refusal.gist)
+        at++;
+    if (at < tally->refusal_count) {
+        refusals[at].count += refusal.count;
+    } else if (at < SEAM_MOST_REFUSALS || refusals[--at].count < refusal.count) {
+        refusal.text = seam_arena_printf(&summary->arena, "%s", refusal.text);
+        refusals[at] = refusal;
+        tally->refusal_count = at + 1;
+    }
+    for (; at > 0 && refusals[at].count > refusals[at - 1].count; at--) {
+        const seam_refusal commoner = refusals[at];
+        refusals[at] = refusals[at - 1];
+        refusals[at - 1] = commoner;
+    }
+}
+
+static void count_refusal(seam_summary *summary, seam_method_tally *tally, seam_bytes error)
+{
+    seam_buffer *text = &summary->scratch;
+    error = seam_bytes_slice(error, 0, SEAM_MIN(error.size, (size_t)LONGEST_REFUSAL));
+    text->size = 0;
+    seam_text_add_gist(text, error);
+    const uint64_t gist = seam_hash_bytes(seam_buffer_bytes(text), 0);
+    text->size = 0;
+    seam_buffer_add(text, error);
+    tally->refused++;
+    seam_summary_refuse(summary, tally, (seam_refusal){seam_buffer_text(text), gist, 1});
 }
 
 void seam_summary_count(seam_summary *summary, const seam_transcript *transcript)
@@ -17,12 +60,31 @@ void seam_summary_count(seam_summary *summary, const seam_transcript *transcript
         const seam_call *call = transcript->calls[i];
         seam_method_tally *tally = &summary->methods[call->method->index];
         tally->calls++;
+        if (call->incoming != summary->client)
+            continue;
         /* A method that is only ever notified has no other way to succeed. */
         const bool delivered = call->outcome == SEAM_OUTCOME_TOLD && call->args &&
                                !seam_record_is_bent(call->method->params, call->args);
-        tally->accepted +=
-            (call->outcome == SEAM_OUTCOME_OK || delivered) && call->incoming == summary->client;
+        tally->accepted += call->outcome == SEAM_OUTCOME_OK || delivered;
+        if (call->outcome == SEAM_OUTCOME_ERROR)
+            count_refusal(summary, tally, call->error);
     }
+}
+
+void seam_summary_sample(seam_summary *summary, seam_sample sample)
+{
+    seam_sample *samples = summary->samples;
+    if (summary->sample_count == SEAM_MOST_SAMPLES) {
+        summary->sample_count /= 2;
+        for (size_t i = 1; i < summary->sample_count; i++)
+            samples[i] = samples[2 * i + 1];
+    }
+    /* The last is always the present, and stays only if it is far enough from the one before. */
+    const size_t count = summary->sample_count;
+    const double spacing = SEAM_MAX(2 * sample.seconds / SEAM_MOST_SAMPLES, 0.05);
+    if (count < 2 || samples[count - 1].seconds - samples[count - 2].seconds >= spacing)
+        summary->sample_count++;
+    samples[summary->sample_count - 1] = sample;
 }
 
 size_t seam_summary_in_scope(const seam_summary *summary)

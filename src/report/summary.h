@@ -1,24 +1,54 @@
-/* What a run did and found, as every report reads it. */
+/* What a run did and found, as every report reads it. It borrows nothing from a schema, so it can
+ * be read back from the output folder. Any text in it may have come from the target or the schema,
+ * and may hold any byte but NUL. */
 #ifndef SEAM_REPORT_SUMMARY_H
 #define SEAM_REPORT_SUMMARY_H
 
 #include "base/buffer.h"
 #include "model/transcript.h"
 
-enum { SEAM_SUMMARY_FORMAT = 1 };
+enum { SEAM_SUMMARY_FORMAT = 1, SEAM_MOST_REFUSALS = 8, SEAM_MOST_SAMPLES = 256 };
+
+/* Errors with one gist (base/text.h). */
+typedef struct {
+    const char *text; /* the start of the first of them */
+    uint64_t gist, count;
+} seam_refusal;
 
 typedef struct {
-    const seam_method *method;
-    bool in_scope; /* the run was meant to exercise it */
-    uint64_t calls, accepted;
+    const char *name;
+    bool in_scope;       /* the run was meant to exercise it */
+    const char *skipped; /* if not in scope: why, or NULL if that is not worth telling */
+    const char *via;     /* the method that returns an object which has this one, or NULL */
+    uint64_t calls, accepted, refused;
+    seam_refusal refusals[SEAM_MOST_REFUSALS]; /* the commonest first */
+    size_t refusal_count;
 } seam_method_tally;
+
+typedef enum {
+    SEAM_ARROW_CALL,
+    SEAM_ARROW_REPLY,
+    SEAM_ARROW_REFUSAL,
+    SEAM_ARROW_STEP, /* release, cancel, disconnect and the like */
+    SEAM_ARROW_NOTE, /* no message: a timeout, the target's end, lines left out */
+} seam_arrow_kind;
+
+/* One line of a sequence diagram. A call from a server is a callback. */
+typedef struct {
+    seam_arrow_kind kind;
+    bool from_target;
+    const char *text; /* one line of at most a few hundred bytes */
+} seam_arrow;
 
 typedef struct {
     const char *check, *message, *cause;
+    const char *id;           /* "crash-1a2b3c4d": the same for one cause in every run */
     const char *path;         /* of its conversation */
     const char *conversation; /* as in that file */
     const char *replay;       /* the shell command that replays it */
     seam_bytes report;        /* the sanitizer's, or the like; may be empty */
+    seam_arrow *arrows;       /* what happened when it was last played */
+    size_t arrow_count;
     size_t steps;
     double found_after;
     bool flaky; /* it did not fail each time that it was replayed */
@@ -26,26 +56,55 @@ typedef struct {
 } seam_finding;
 
 typedef struct {
+    seam_finding **items;
+    size_t count;
+} seam_finding_list;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} seam_texts;
+
+/* How far a run had come. */
+typedef struct {
+    double seconds;
+    size_t edges, corpus_size;
+} seam_sample;
+
+typedef struct {
     seam_arena arena;
     bool client; /* the target made the calls */
     uint64_t seed;
+    double began; /* in seconds since 1970 */
     double seconds;
+    size_t workers, running; /* how many took part, and how many of those are still at work */
     uint64_t conversations, calls;
     size_t edges, corpus_size;
-    seam_method_tally *methods; /* by method index */
+    const char *advice;         /* why coverage is missing or partial and what to do, or NULL */
+    seam_method_tally *methods; /* in a live run, by method index */
     size_t method_count;
-    seam_finding **findings;
-    size_t finding_count;
-    const char **warnings;
-    size_t warning_count;
-    const char **leniencies; /* what the schema forbids and the target takes all the same */
-    size_t leniency_count;
+    seam_finding_list findings; /* those that fail the run */
+    seam_finding_list known;    /* accepted under --known, and still failing */
+    seam_finding_list fixed;    /* of earlier runs, and no longer failing */
+    seam_finding_list outdated; /* accepted under --known, and no longer failing */
+    seam_texts warnings;
+    seam_texts leniencies; /* what the schema forbids and the target takes all the same */
+    seam_sample samples[SEAM_MOST_SAMPLES]; /* in order of time */
+    size_t sample_count;
+    seam_buffer scratch;
 } seam_summary;
 
 void seam_summary_init(seam_summary *summary, const seam_schema *schema);
+void seam_summary_free(seam_summary *summary);
 
 /* Counts one conversation and its calls. */
 void seam_summary_count(seam_summary *summary, const seam_transcript *transcript);
+
+/* Adds to a method's refusals. `refusal.text` is copied if it is kept. */
+void seam_summary_refuse(seam_summary *summary, seam_method_tally *tally, seam_refusal refusal);
+
+/* Notes how far the run has come. Cheap to call often: a long run keeps ever fewer samples. */
+void seam_summary_sample(seam_summary *summary, seam_sample sample);
 
 /* How many methods are in scope, and how many of those ever succeeded. */
 size_t seam_summary_in_scope(const seam_summary *summary);

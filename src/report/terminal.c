@@ -84,7 +84,7 @@ void seam_terminal_status(seam_terminal *terminal, const seam_summary *summary,
              "%.0fs  %" PRIu64 " calls (%.0f/s)  %zu edges  %zu/%zu methods ok  %zu finding%s%s%s",
              seconds, summary->calls, seconds > 0 ? (double)summary->calls / seconds : 0,
              summary->edges, seam_summary_succeeded(summary), seam_summary_in_scope(summary),
-             summary->finding_count, seam_plural(summary->finding_count), activity ? "  " : "",
+             summary->findings.count, seam_plural(summary->findings.count), activity ? "  " : "",
              activity ? activity : "");
     if (!terminal->live) {
         seam_terminal_note(terminal, "seam: %s", line);
@@ -131,27 +131,26 @@ void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding)
 
 void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summary)
 {
-    if (summary->leniency_count > 0)
+    if (summary->leniencies.count > 0)
         seam_terminal_note(terminal, "seam: note: the target is lenient with some input that its "
                                      "schema forbids (--strict makes these findings):");
-    for (size_t i = 0; i < SEAM_MIN(summary->leniency_count, (size_t)MOST_LENIENCIES_SHOWN); i++)
-        seam_terminal_note(terminal, "    %s", summary->leniencies[i]);
-    if (summary->leniency_count > MOST_LENIENCIES_SHOWN)
+    for (size_t i = 0; i < SEAM_MIN(summary->leniencies.count, (size_t)MOST_LENIENCIES_SHOWN); i++)
+        seam_terminal_note(terminal, "    %s", summary->leniencies.items[i]);
+    if (summary->leniencies.count > MOST_LENIENCIES_SHOWN)
         seam_terminal_note(terminal, "    and more in summary.json");
     seam_buffer never = {0};
     size_t named = 0;
     for (size_t i = 0; i < summary->method_count; i++) {
         const seam_method_tally *tally = &summary->methods[i];
         if (tally->in_scope && tally->accepted == 0 && named++ < MOST_NAMES_SHOWN)
-            seam_buffer_printf(&never, "%s%s", named == 1 ? "; never: " : ", ",
-                               tally->method->name);
+            seam_buffer_printf(&never, "%s%s", named == 1 ? "; never: " : ", ", tally->name);
     }
     if (named > MOST_NAMES_SHOWN)
         seam_buffer_printf(&never, " and %zu more in summary.json", named - MOST_NAMES_SHOWN);
     seam_terminal_result(terminal,
                          "seam: %zu finding%s in %.1fs, %" PRIu64 " conversations, %" PRIu64
                          " calls, %zu edges; %zu of %zu methods %s%s",
-                         summary->finding_count, seam_plural(summary->finding_count),
+                         summary->findings.count, seam_plural(summary->findings.count),
                          summary->seconds, summary->conversations, summary->calls, summary->edges,
                          seam_summary_succeeded(summary), seam_summary_in_scope(summary),
                          summary->client ? "were called" : "succeeded", seam_buffer_text(&never));
