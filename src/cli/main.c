@@ -2,42 +2,10 @@
 
 #include "config/config.h"
 #include "config/launch.h"
-#include "target/flags.h"
 
 #include <errno.h>
 
 static volatile sig_atomic_t interrupted;
-
-static int command_flags(seam_invocation *invocation, seam_error *err)
-{
-    const char *const *operands = invocation->operands.items;
-    const char *flags = seam_target_flags(&invocation->arena, operands[0], operands[1], err);
-    return flags && puts(flags) >= 0 ? SEAM_EXIT_CLEAN : SEAM_EXIT_TROUBLE;
-}
-
-const seam_command seam_commands[] = {
-    {"run", "[options] [-- COMMAND...]", "search for failures",
-     "seam run --capnp calc.capnp --root Calculator -- ./server {socket}", SEAM_FOR_RUN, 0, 0,
-     seam_command_run},
-    {"replay", "[options] PATH... [-- COMMAND...]",
-     "run saved conversations (files or folders) through every check",
-     "seam replay --capnp calc.capnp --root Calculator seam-out/findings -- ./server {socket}",
-     SEAM_FOR_REPLAY, 1, SIZE_MAX, seam_command_replay},
-    {"shrink", "[options] FILE [-- COMMAND...]",
-     "make one failing conversation smaller, and print it",
-     "seam shrink --capnp calc.capnp --root Calculator big.seam -- ./server {socket} > small.seam",
-     SEAM_FOR_SHRINK, 1, 1, seam_command_shrink},
-    {"list", "[options]", "the methods that Seam would call, those that it would skip, and why",
-     "seam list --capnp calc.capnp --root Calculator", SEAM_FOR_LIST, 0, 0, seam_command_list},
-    {"seeds", "[options] [NAME] [-- COMMAND...]",
-     "write seeds, a dictionary and ClusterFuzz's files for the fuzz target NAME",
-     "seam seeds --capnp calc.capnp --root Calculator --out fuzz calc_fuzzer", SEAM_FOR_SEEDS, 0, 1,
-     seam_command_seeds},
-    {"flags", "compile|link clang|gcc|rust", "print the flags that build a target with coverage",
-     "clang++ $(seam flags compile clang) server.cpp $(seam flags link clang)", 0, 2, 2,
-     command_flags},
-    {0},
-};
 
 static void note_interrupt(int number)
 {
