@@ -1,0 +1,195 @@
+/* SARIF 2.1.0, with the properties that GitHub's code scanning requires beyond the standard. */
+#include "report/details.h"
+#include "report/formats.h"
+#include "report/json.h"
+#include "json/write.h"
+
+#include <ctype.h>
+
+static const struct rule {
+    const char *check, *description;
+} descriptions[] = {
+    {"crash", "The target died or exited, or a sanitizer reported a fault"},
+    {"hang", "The target stopped answering"},
+    {"memory", "The target took too much memory, or leaked some"},
+    {"protocol", "The target broke the RPC protocol"},
+    {"internal-error", "An error reply gave away an uncaught fault"},
+    {"result-schema", "A message from the target broke its own schema"},
+    {"accepted-invalid", "The target accepted input that is forbidden"},
+    {"receipt", "The target read something other than what was sent"},
+    {"contract", "A contract or an expectation did not hold"},
+    {"unstable", "Two runs of the target replied differently"},
+    {"differs", "Two implementations replied differently"},
+};
+
+typedef struct {
+    seam_arena *arena;
+    const char *current_folder, *out_folder;
+    const seam_value **rules, **results;
+    size_t rule_count, result_count;
+} sarif_log;
+
+static const seam_value *list_of_one(seam_arena *arena, const seam_value *item)
+{
+    const seam_value **items = seam_arena_alloc(arena, 1, sizeof *items);
+    items[0] = item;
+    return seam_value_list(arena, items, 1);
+}
+
+static const seam_value *record_of_one(seam_arena *arena, const char *name, const char *text)
+{
+    seam_json_object object = seam_json_object_new(arena);
+    seam_json_put_text(&object, name, text);
+    return object.record;
+}
+
+/* Section 3.11: braces mark placeholders, and "[text](place)" is a link. */
+static const seam_value *message_of(seam_arena *arena, const char *text)
+{
+    const bool may_link = strstr(text, "](") != NULL;
+    seam_buffer escaped = {0};
+    for (; *text; text++) {
+        if (*text == '{' || *text == '}')
+            seam_buffer_add_char(&escaped, *text);
+        else if (may_link && strchr("[]\\", *text))
+            seam_buffer_add_char(&escaped, '\\');
+        seam_buffer_add_char(&escaped, *text);
+    }
+    return record_of_one(arena, "text", seam_buffer_finish(&escaped, arena).data);
+}
+
+static const seam_value *rule_of(seam_arena *arena, const char *check)
+{
+    const char *description = check;
+    for (size_t i = 0; i < SEAM_COUNT(descriptions); i++)
+        if (strcmp(descriptions[i].check, check) == 0)
+            description = descriptions[i].description;
+    seam_json_object rule = seam_json_object_new(arena);
+    seam_json_put_text(&rule, "id", check);
+    seam_json_put(&rule, "shortDescription", message_of(arena, description));
+    seam_json_put(&rule, "fullDescription",
+                  message_of(arena, seam_arena_printf(arena, "%s in a conversation with Seam.",
+                                                      description)));
+    seam_json_put(&rule, "help",
+                  message_of(arena, "The result gives the conversation and a `seam replay` command "
+                                    "that plays it again. Add --trace to see every message."));
+    seam_json_put(&rule, "defaultConfiguration", record_of_one(arena, "level", "error"));
+    return rule.record;
+}
+
+static size_t rule_index(sarif_log *log, const char *check)
+{
+    const seam_value *rule = rule_of(log->arena, check);
+    for (size_t i = 0; i < log->rule_count; i++)
+        if (seam_value_equal(log->rules[i], rule))
+            return i;
+    SEAM_PUSH(log->arena, log->rules, log->rule_count, rule);
+    return log->rule_count - 1;
+}
+
+/* The absolute path without "." and "..", each part after a slash; so the root is "". */
+static const char *resolved(const sarif_log *log, const char *path)
+{
+    if (*path != '/')
+        path = seam_arena_printf(log->arena, "%s/%s", log->current_folder, path);
+    seam_buffer out = {0};
+    while (*(path += strspn(path, "/"))) {
+        const seam_bytes part = {path, strcspn(path, "/")};
+        path += part.size;
+        if (seam_bytes_is(part, "..")) {
+            while (out.size > 0 && out.data[--out.size] != '/')
+                continue;
+        } else if (!seam_bytes_is(part, ".")) {
+            seam_buffer_add_char(&out, '/');
+            seam_buffer_add(&out, part);
+        }
+    }
+    return seam_buffer_finish(&out, log->arena).data;
+}
+
+static const char *uri_of(const sarif_log *log, const char *path)
+{
+    const char *base = resolved(log, ".");
+    const size_t base_size = strlen(base);
+    seam_buffer uri = {0};
+    path = resolved(log, path);
+    if (strncmp(path, base, base_size) == 0 && path[base_size] == '/')
+        path += base_size + 1;
+    else
+        seam_buffer_add_text(&uri, "file://");
+    for (; *path; path++) {
+        if (isalnum((uint8_t)*path) || strchr("/-._~", *path))
+            seam_buffer_add_char(&uri, *path);
+        else
+            seam_buffer_printf(&uri, "%%%02X", (uint8_t)*path);
+    }
+    return seam_buffer_finish(&uri, log->arena).data;
+}
+
+static const seam_value *location_of(const sarif_log *log, seam_source_line place)
+{
+    seam_json_object region = seam_json_object_new(log->arena), physical = region,
+                     location = region;
+    seam_json_put_count(&region, "startLine", place.line);
+    seam_json_put(&physical, "artifactLocation",
+                  record_of_one(log->arena, "uri", uri_of(log, place.file)));
+    seam_json_put(&physical, "region", region.record);
+    seam_json_put(&location, "physicalLocation", physical.record);
+    return location.record;
+}
+
+static void add_result(sarif_log *log, const seam_finding *finding, bool known)
+{
+    seam_arena *arena = log->arena;
+    seam_source_line place = seam_details_source(arena, finding);
+    if (!place.file)
+        place = (seam_source_line){
+            known ? finding->path
+                  : seam_arena_printf(arena, "%s/%s", log->out_folder, finding->path),
+            1};
+    seam_json_object result = seam_json_object_new(arena);
+    seam_json_put_text(&result, "ruleId", finding->check);
+    seam_json_put_count(&result, "ruleIndex", rule_index(log, finding->check));
+    seam_json_put_text(&result, "level", known ? "note" : "error");
+    seam_json_put(&result, "message", message_of(arena, seam_details_text(arena, finding)));
+    seam_json_put(&result, "locations", list_of_one(arena, location_of(log, place)));
+    /* The only fingerprint that GitHub reads. */
+    seam_json_put(&result, "partialFingerprints",
+                  record_of_one(arena, "primaryLocationLineHash", finding->id));
+    /* An empty list says "not suppressed"; either all results have one, or none (3.27.23). */
+    seam_json_put(&result, "suppressions",
+                  known ? list_of_one(arena, record_of_one(arena, "kind", "external"))
+                        : seam_value_list(arena, NULL, 0));
+    SEAM_PUSH(arena, log->results, log->result_count, result.record);
+}
+
+static const seam_value *run_of(const sarif_log *log)
+{
+    seam_json_object driver = seam_json_object_new(log->arena), tool = driver, run = driver;
+    seam_json_put_text(&driver, "name", "Seam");
+    seam_json_put_text(&driver, "semanticVersion", SEAM_VERSION);
+    seam_json_put(&driver, "rules", seam_value_list(log->arena, log->rules, log->rule_count));
+    seam_json_put(&tool, "driver", driver.record);
+    seam_json_put(&run, "tool", tool.record);
+    seam_json_put(&run, "results", seam_value_list(log->arena, log->results, log->result_count));
+    return run.record;
+}
+
+void seam_report_sarif(seam_buffer *out, const seam_summary *summary, const char *current_folder,
+                       const char *out_folder)
+{
+    seam_arena arena = {0};
+    sarif_log log = {.arena = &arena, .current_folder = current_folder, .out_folder = out_folder};
+    for (size_t i = 0; i < summary->findings.count; i++)
+        add_result(&log, summary->findings.items[i], false);
+    for (size_t i = 0; i < summary->known.count; i++)
+        add_result(&log, summary->known.items[i], true);
+    seam_json_object file = seam_json_object_new(&arena);
+    seam_json_put_text(&file, "$schema",
+                       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                       "sarif-schema-2.1.0.json");
+    seam_json_put_text(&file, "version", "2.1.0");
+    seam_json_put(&file, "runs", list_of_one(&arena, run_of(&log)));
+    seam_json_write_pretty(out, file.record);
+    seam_arena_free(&arena);
+}
