@@ -15,9 +15,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
-add_subdirectory(include)
-add_subdirectory(runtime)
-add_subdirectory(src)
+# The folders that install something.
+set(SEAM_PARTS include runtime src packaging)
+foreach(part ${SEAM_PARTS})
+  add_subdirectory(${part})
+endforeach()
 
 if(SEAM_TESTS)
   enable_language(CXX)

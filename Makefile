@@ -1,5 +1,5 @@
 # A front for CMake. `make` needs only a C compiler and the `build` packages of
-# scripts/packages.txt; demo, test, lint and bench install the Debian packages that they need.
+# scripts/packages.txt; demo, the tests, lint, bench and deb install the Debian packages they need.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 PACKAGES = scripts/install-packages.sh build example
 
-.PHONY: all demo test lint bench install clean configure-tests
+.PHONY: all demo test test-cluster lint bench install deb clean configure-tests
 .NOTPARALLEL:
 
 all:
@@ -24,10 +24,15 @@ demo: configure-tests
 	    -- $(BUILD)/examples/ipc/ipc-server --bug double-redeem {socket}; test $$? -eq 1
 
 test:
-	@$(PACKAGES) test
+	@$(PACKAGES) test deb
 	@$(MAKE) configure-tests
 	$(COMPILE)
 	ctest --test-dir $(BUILD) -j 2 --output-on-failure --no-tests=error
+
+test-cluster:
+	@scripts/install-packages.sh build cluster
+	@$(MAKE) all
+	tests/cluster/run.sh $(BUILD)
 
 lint:
 	@$(PACKAGES) test lint
@@ -39,10 +44,17 @@ bench: configure-tests
 	$(COMPILE) --target seam ipc-server ipc-server-fast official-client ingress-plain ingress-counted
 	python3 bench/throughput.py --build $(BUILD)
 	python3 bench/ingress/compare.py --build $(BUILD)
+	python3 bench/workers.py --build $(BUILD)
 
 install: all
-	$(COMPILE) --target seam_library
+	$(COMPILE) --target seam_library seam_manuals
 	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb:
+	@scripts/install-packages.sh build deb
+	@$(MAKE) all
+	$(COMPILE) --target seam_library seam_manuals
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

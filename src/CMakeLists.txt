@@ -32,9 +32,14 @@ seam_layer(config seam_check seam_search seam_capnp seam_jsonrpc seam_target sea
 seam_layer(report seam_json)
 seam_layer(campaign seam_config seam_report)
 
+# Without main(), so that the writer of the man page and completions can link the same tables.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(seam ${sources})
-target_link_libraries(seam PRIVATE seam_campaign)
+list(FILTER sources EXCLUDE REGEX /main\\.c$)
+add_library(seam_cli STATIC ${sources})
+target_link_libraries(seam_cli PUBLIC seam_campaign)
+
+add_executable(seam cli/main.c)
+target_link_libraries(seam PRIVATE seam_cli)
 set_target_properties(seam PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(seam seam_runtime)
 install(TARGETS seam)

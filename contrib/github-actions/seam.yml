@@ -1,0 +1,89 @@
+# Fuzzes a target on every push and every night. Copy this to .github/workflows/, and change the
+# values under `env` and the step that builds the target. Your repository needs:
+#   seam.lua       the target and its command (`seam init` writes one)
+#   regressions/   optional: conversations that must pass
+#   known/         optional: accepted findings, which do not fail the job
+name: Seam
+
+on:
+  push:
+  pull_request:
+  schedule:
+    - cron: "17 3 * * *"
+
+permissions:
+  contents: read
+
+env:
+  # Set one: the path of a .deb in your repository, or the OWNER/NAME of Seam's repository.
+  SEAM_DEB: ""
+  SEAM_REPOSITORY: ""
+  # The tag or commit to build. Empty is the default branch.
+  SEAM_REF: ""
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+
+      - name: Check out Seam
+        if: env.SEAM_DEB == '' && env.SEAM_REPOSITORY != ''
+        uses: actions/checkout@v4
+        with:
+          repository: ${{ env.SEAM_REPOSITORY }}
+          ref: ${{ env.SEAM_REF }}
+          path: .seam-source
+          persist-credentials: false
+
+      - name: Install Seam
+        run: |
+          if [ -z "$SEAM_DEB" ]; then
+            : "${SEAM_REPOSITORY:?set SEAM_DEB or SEAM_REPOSITORY in this workflow}"
+            make -C .seam-source deb
+            SEAM_DEB=$(echo .seam-source/build/seam_*.deb)
+          fi
+          sudo apt-get update
+          sudo apt-get install -y --install-recommends "$(realpath "$SEAM_DEB")"
+
+      - name: Build the target
+        run: make CC=clang CFLAGS="$(seam flags compile clang)" LDFLAGS="$(seam flags link clang)"
+
+      # A cache cannot be rewritten, so each run saves its own and restores the newest.
+      - name: Restore the corpus
+        uses: actions/cache/restore@v4
+        with:
+          path: seam-out/corpus
+          key: seam-corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: seam-corpus-
+
+      - name: Replay the regressions
+        if: hashFiles('regressions/**') != ''
+        run: seam replay regressions
+
+      - name: Search
+        id: search
+        run: |
+          mkdir -p known
+          seam run -j 2 --time 5m --known known
+
+      - name: Save the corpus
+        if: ${{ !cancelled() && steps.search.outcome != 'skipped' }}
+        uses: actions/cache/save@v4
+        with:
+          path: seam-out/corpus
+          key: seam-corpus-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Upload the reports and findings
+        if: ${{ !cancelled() && steps.search.outcome != 'skipped' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: seam
+          path: |
+            seam-out/report.html
+            seam-out/junit.xml
+            seam-out/findings.sarif
+            seam-out/findings
