@@ -167,7 +167,7 @@ static void add_zsh_command(seam_arena *arena, seam_buffer *out, const seam_comm
 
 static void add_zsh(seam_arena *arena, seam_buffer *out)
 {
-    seam_buffer_add_text(out, "commands=(\n");
+    seam_buffer_add_text(out, "subcommands=(\n");
     for (const seam_command *command = seam_commands; command->name; command++)
         add_zsh_word(out, seam_arena_printf(arena, "%s:%s", command->name, command->summary));
     seam_buffer_add_text(out, ")\ncase $words[2] in\n");

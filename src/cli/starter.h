@@ -1,0 +1,21 @@
+/* The text of a first seam.lua. Lines that start with "--- " explain; those that start with "-- "
+ * are examples, which load when uncommented. */
+#ifndef SEAM_CLI_STARTER_H
+#define SEAM_CLI_STARTER_H
+
+#include "base/buffer.h"
+#include "config/rig.h"
+
+/* Fails if there is a ./seam.lua, or the settings name another file. Reads neither. */
+bool seam_starter_may_write(const seam_settings *settings, seam_error *err);
+
+/* Appends a Lua string of these bytes. It is printable and on one line, so it suits a comment. */
+void seam_starter_add_string(seam_buffer *out, seam_bytes text);
+
+/* Appends the command and the options that were given, as keys. */
+void seam_starter_add_settings(seam_arena *arena, seam_buffer *out, const seam_settings *settings);
+
+/* Appends the keys that speak of the schema's methods and fields. */
+void seam_starter_add_advice(seam_arena *arena, seam_buffer *out, const seam_rig *rig);
+
+#endif

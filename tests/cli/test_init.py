@@ -1,0 +1,129 @@
+"""`seam init`: the file works as it is written, and with any of its examples uncommented."""
+
+import json
+import re
+import unittest
+
+from support import SOURCE, WALLET, SeamTest, calc
+from test_jsonrpc import NOTES, mcp, notes
+
+EXAMPLE = re.compile(r"^( *)-- ", re.MULTILINE)
+# A function's lines are one example.
+EXAMPLES = re.compile(r"^ *-- .*function\(.*\n(?: *--   .*\n)* *-- end,\n|^ *-- .*\n", re.MULTILINE)
+TEXT = {"type": "string"}
+
+
+def document(methods):
+    """An OpenRPC document, from {method: {parameter: schema}}."""
+    return json.dumps({
+        "openrpc": "1.2.6", "info": {"title": "test", "version": "1"},
+        "methods": [
+            {"name": name, "result": {"name": "result", "schema": {}},
+             "params": [{"name": key, "schema": schema} for key, schema in params.items()]}
+            for name, params in methods.items()
+        ],
+    })  # fmt: skip
+
+
+class Init(SeamTest):
+    def init(self, *words):
+        (self.folder / "seam.lua").unlink(missing_ok=True)
+        self.seam("init", *words)
+        return (self.folder / "seam.lua").read_text(encoding="utf-8")
+
+    def init_from(self, methods, *words):
+        self.write("api.json", document(methods))
+        return self.init("--openrpc", "api.json", *words)
+
+    def assert_examples_load(self, text):
+        examples = list(EXAMPLES.finditer(text))
+        self.assertGreater(len(examples), 3)
+        for example in examples:
+            with self.subTest(example[0]):
+                self.write("seam.lua", text[: example.start()] + EXAMPLE.sub(r"\1", example[0]) + text[example.end() :])
+                self.seam("list")
+        self.write("seam.lua", EXAMPLE.sub(r"\1", text))
+        self.seam("list")
+
+    def test_the_file_alone_is_enough_for_a_run_in_each_protocol(self):
+        for words in (calc(), notes(framing="content-length"), mcp("legacy")):
+            with self.subTest(words[0]):
+                text = self.init(*words)
+                self.assertEqual(self.search(runs=50)["findings"], [])
+                self.assert_examples_load(text)
+
+    def test_the_advice_is_about_this_schema(self):
+        text = self.init(*WALLET[:4])
+        self.assertRegex(text, r'-- \["\w+\.\w+\.tx"\] = "bitcoin-tx",')
+        self.assertRegex(text, r'waits = \{[^}]*-- "\w+\.wait\w*",')
+        self.assert_examples_load(text)
+        self.assertNotIn('"Node.', self.init(*WALLET))
+
+    def test_a_client_gets_a_file_too(self):
+        self.assert_examples_load(self.init(*NOTES, "--client"))
+
+    def test_a_sample_contract_runs_on_the_real_argument(self):
+        text = self.init(*notes())
+        method, argument = re.search(r'\["(.*)"\] = function.*\n(?:.*---.*\n)*.* if args\.(\w+) ', text).groups()
+        methods = {row["name"]: row for row in json.loads(NOTES[1].read_text(encoding="utf-8"))["methods"]}
+        self.assertIn(argument, [param["name"] for param in methods[method]["params"]])
+        contracts = text.index("contracts = {")
+        rule = re.sub(r"(if args\.\w+) == \S+", r"\1 ~= nil", EXAMPLE.sub(r"\1", text[contracts:]))
+        self.write("seam.lua", text[:contracts] + rule)
+        self.assertEqual(self.search("--first", runs=200, status=1)["findings"][0]["check"], "contract")
+
+    def test_options_become_keys_with_the_same_values(self):
+        text = self.init_from(
+            {"put": {"body": TEXT}}, "--payload", "put.body=json", "--timeout", "1.5ms", "--time", "2m",
+            "--max-rss", "1.5G", "--seed", 2**64 - 1, "--strict", "--include", "p*", "--include", "put", "--json",
+        )  # fmt: skip
+        for line in ('["put.body"] = "json"', 'timeout = "1.5ms"', 'time = "120s"', 'max_rss = "1536M"',
+                     f'seed = "{2**64 - 1}"', "strict = true", 'include = { "p*", "put" }'):  # fmt: skip
+            self.assertRegex(text, rf"\n +{re.escape(line)},\n")
+        self.assertEqual(text.count("put.body"), 1)
+        self.assertNotIn("json = ", text)
+        self.seam("list")
+
+    def test_odd_names_stay_text(self):
+        names = ['a"]] error("x") --[[', "line\nerror('x')\r", "back\\slash*[", "é\x1b[31m\u202e", "end", "a.b"]
+        for name in names:
+            with self.subTest(name):
+                text = self.init_from({name: {name: TEXT, "payload": TEXT}, "wait " + name: {"body": TEXT}})
+                self.assertTrue(all(line.isprintable() for line in text.split("\n")))
+                self.assertIn("-- end,", text)
+                self.assert_examples_load(text)
+
+    def test_the_command_and_paths_arrive_as_they_were_given(self):
+        word, schema = 'it\'s "a" ]]\n\\n\t1 é', 'a "]]\n.json'
+        self.write(schema, NOTES[1].read_text(encoding="utf-8"))
+        server = notes()[notes().index("--") + 1 :]
+        self.init("--openrpc", schema, "--allow-write", ".", "--",
+                  "sh", "-c", 'printf %s "$0" >word; exec "$@"', word, *server)  # fmt: skip
+        self.search(runs=20)
+        self.assertEqual((self.folder / "word").read_text(encoding="utf-8"), word)
+
+    def test_a_file_that_exists_is_left_alone(self):
+        path = self.write("seam.lua", "return {} -- mine\n")
+        self.assert_trouble(("init", *NOTES), "seam.lua exists already")
+        self.assertEqual(path.read_text(encoding="utf-8"), "return {} -- mine\n")
+
+    def test_a_broken_file_is_left_alone(self):
+        path = self.write("seam.lua", "return {{{")
+        self.assert_trouble(("init", *NOTES), "seam.lua")
+        self.assertEqual(path.read_text(encoding="utf-8"), "return {{{")
+
+    def test_a_link_to_nowhere_is_not_followed(self):
+        (self.folder / "seam.lua").symlink_to("elsewhere")
+        self.assert_trouble(("init", *NOTES), "seam.lua exists already")
+        self.assertFalse((self.folder / "elsewhere").exists())
+
+    def test_trouble_writes_nothing(self):
+        self.write("other.lua", "return {}")
+        self.assert_trouble(("init",), "say what the target speaks")
+        self.assert_trouble(("init", "--openrpc", SOURCE / "LICENSE"), "LICENSE")
+        self.assert_trouble(("init", *NOTES, "--config", "other.lua"), "--config")
+        self.assertFalse((self.folder / "seam.lua").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
