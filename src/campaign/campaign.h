@@ -1,13 +1,14 @@
-/* A campaign: the loop of `seam run`. It plays what the search asks for, checks each play, restarts
- * the target when that is due, and keeps the output folder up to date. */
+/* `seam run`: join the campaign in the output folder, try again what was found before, set the
+ * workers going, and write the reports. */
 #ifndef SEAM_CAMPAIGN_CAMPAIGN_H
 #define SEAM_CAMPAIGN_CAMPAIGN_H
 
 #include "campaign/findings.h"
 
-/* Fills in `summary`, which has been initialised and has its seed. False if the campaign could not
- * start or had to stop early; what it had found by then is saved all the same. */
+/* `rig` is loaded but not attached. `total` starts zeroed, and becomes the summary of the whole
+ * campaign. False if the run could not start or had to stop early; what it had found by then is
+ * saved all the same. */
 bool seam_campaign_run(seam_rig *rig, seam_terminal *terminal, seam_replay_command command,
-                       seam_summary *summary, seam_error *err);
+                       uint64_t seed, seam_summary *total, seam_error *err);
 
 #endif

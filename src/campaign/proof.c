@@ -1,6 +1,8 @@
 #include "campaign/proof.h"
 
+#include "config/node.h"
 #include "os/clock.h"
+#include "report/trace.h"
 #include "search/shrink.h"
 
 enum {
@@ -46,6 +48,11 @@ static seam_conversation last_calls(seam_arena *arena, const seam_transcript *tr
     return (seam_conversation){.steps = steps, .count = count};
 }
 
+static const char *mask(const void *secrets, seam_arena *arena, const char *text)
+{
+    return seam_secrets_mask_text(secrets, arena, text);
+}
+
 seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversation,
                          const seam_result *result, const seam_failure *failure)
 {
@@ -66,6 +73,8 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
         proof.spinning_in = copy_text(arena, result->play.spinning_in);
     const seam_transcript *transcript = &result->play.transcript;
     proof.as_sent = last_calls(arena, transcript);
+    const seam_secrets *secrets = &seam_config_node(prover->rig->settings->file)->secrets;
+    proof.arrows = seam_report_arrows(arena, transcript, mask, secrets, &proof.arrow_count);
     proof.valid = true;
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];

@@ -3,6 +3,7 @@
 #define SEAM_CAMPAIGN_PROOF_H
 
 #include "config/rig.h"
+#include "report/summary.h"
 
 /* A failure and the conversation that shows it. */
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     seam_bytes log, report;
     const char *spinning_in;   /* as in seam_play */
     seam_conversation as_sent; /* the last few calls, as in seam_replayer */
+    seam_arrow *arrows;
+    size_t arrow_count;
     bool flaky;
     bool valid; /* Seam sent nothing malformed, and shrinking keeps it so */
 } seam_proof;

@@ -10,10 +10,13 @@ static void print_options(unsigned commands)
         if (option->commands & commands)
             printf("  %-22s %s\n", name, option->help);
     }
-    puts("\nIn COMMAND, {socket} becomes a Unix socket's path, {fd} an inherited socket's number,\n"
-         "{port} a loopback port and {dir} a scratch folder. With none of the first three, Seam\n"
-         "talks over stdin and stdout.\n"
-         "\nExit status: 0 nothing found, 1 findings, 2 Seam could not do the job.");
+    if (commands & SEAM_FOR_ALL)
+        puts("\nIn COMMAND, {socket} becomes a Unix socket's path, {fd} an inherited socket's "
+             "number,\n"
+             "{port} a loopback port and {dir} a scratch folder. With none of the first three, "
+             "Seam\n"
+             "talks over stdin and stdout.");
+    puts("\nExit status: 0 nothing found, 1 findings, 2 Seam could not do the job.");
 }
 
 void seam_print_help(const seam_command *command)

@@ -10,7 +10,7 @@ typedef struct seam_invocation seam_invocation;
 
 typedef struct {
     const char *name, *usage, *summary, *example;
-    unsigned options; /* its SEAM_FOR_ bit, or 0 if it has no target */
+    unsigned options; /* its SEAM_FOR_ bit, or 0 if it has no options */
     size_t least_operands, most_operands;
     /* Returns the exit status, with `err` set for SEAM_EXIT_TROUBLE. */
     int (*run)(seam_invocation *invocation, seam_error *err);
@@ -42,6 +42,9 @@ int seam_command_run(seam_invocation *invocation, seam_error *err);
 int seam_command_replay(seam_invocation *invocation, seam_error *err);
 int seam_command_shrink(seam_invocation *invocation, seam_error *err);
 int seam_command_list(seam_invocation *invocation, seam_error *err);
+int seam_command_merge(seam_invocation *invocation, seam_error *err);
+int seam_command_status(seam_invocation *invocation, seam_error *err);
+int seam_command_report(seam_invocation *invocation, seam_error *err);
 int seam_command_seeds(seam_invocation *invocation, seam_error *err);
 
 /* With --json, prints the summary on stdout. */

@@ -1,5 +1,6 @@
 #include "cli/invocation.h"
 
+#include "cli/starter.h"
 #include "config/config.h"
 #include "config/launch.h"
 
@@ -55,15 +56,19 @@ static int carry_out(seam_invocation *invocation, char *const *argv, seam_error 
         seam_print_help(invocation->command);
         return SEAM_EXIT_CLEAN;
     }
+    if (invocation->command->run == seam_command_init &&
+        !seam_starter_may_write(&invocation->settings, err))
+        return SEAM_EXIT_TROUBLE;
     if (invocation->command->options &&
         !seam_config_read(&invocation->arena, &invocation->settings, err))
         return SEAM_EXIT_TROUBLE;
     if (invocation->settings.json)
         invocation->terminal = seam_terminal_open(stderr, stderr);
     catch_signals();
-    warn_if_unconfined(invocation);
-    if (invocation->command->options &&
-        !seam_rig_load(&invocation->rig, &invocation->settings, &interrupted, err))
+    const bool has_target = invocation->command->options & SEAM_FOR_ALL;
+    if (has_target)
+        warn_if_unconfined(invocation);
+    if (has_target && !seam_rig_load(&invocation->rig, &invocation->settings, &interrupted, err))
         return SEAM_EXIT_TROUBLE;
     return invocation->command->run(invocation, err);
 }

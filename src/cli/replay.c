@@ -1,6 +1,7 @@
 /* `seam replay` and `seam shrink`: the commands that start from saved conversations. */
 #include "cli/invocation.h"
 
+#include "campaign/recheck.h"
 #include "os/clock.h"
 #include "os/conversations.h"
 #include "report/trace.h"
@@ -40,7 +41,25 @@ static bool replay(seam_invocation *invocation, seam_arena *arena, const char *p
            (!*rig->interrupted || SEAM_FAIL(err, "interrupted"));
 }
 
-static bool replay_one(seam_invocation *invocation, const char *path, seam_summary *summary,
+/* False if it is a known one. */
+static bool report(seam_findings *findings, const seam_proof *proof, const char *path)
+{
+    seam_summary *summary = findings->summary;
+    seam_finding *finding = seam_finding_of(&summary->arena, findings->prover.rig->schema, proof,
+                                            path, findings->command);
+    if (seam_findings_count_hit(findings, finding->id)) {
+        seam_terminal_result(findings->terminal, "%s: fails as known: %s", path, finding->message);
+        return false;
+    }
+    SEAM_PUSH(&summary->arena, summary->findings.items, summary->findings.count, finding);
+    seam_finding shown = *finding;
+    shown.message = seam_arena_printf(&summary->arena, "%s\n  in %s", finding->message, path);
+    shown.conversation = shown.replay = NULL;
+    seam_terminal_finding(findings->terminal, &shown);
+    return true;
+}
+
+static bool replay_one(seam_invocation *invocation, const char *path, seam_findings *findings,
                        size_t *failed, seam_error *err)
 {
     seam_arena arena = {0};
@@ -48,22 +67,17 @@ static bool replay_one(seam_invocation *invocation, const char *path, seam_summa
     seam_result result;
     const bool played = replay(invocation, &arena, path, &conversation, &result, err);
     if (played) {
-        seam_summary_count(summary, &result.play.transcript);
+        seam_summary_count(findings->summary, &result.play.transcript);
         narrate(invocation, path, &result.play.transcript);
-        *failed += result.failures.count > 0;
     }
+    bool fails = false;
     for (size_t i = 0; played && i < result.failures.count; i++) {
         seam_prover prover = {.rig = &invocation->rig, .arena = &arena};
         const seam_proof proof =
             seam_proof_of(&prover, &conversation, &result, &result.failures.items[i]);
-        seam_finding *finding = seam_finding_of(&summary->arena, invocation->rig.schema, &proof,
-                                                path, invocation->replay);
-        SEAM_PUSH(&summary->arena, summary->findings.items, summary->findings.count, finding);
-        seam_finding shown = *finding;
-        shown.message = seam_arena_printf(&arena, "%s\n  in %s", finding->message, path);
-        shown.conversation = shown.replay = NULL;
-        seam_terminal_finding(&invocation->terminal, &shown);
+        fails |= report(findings, &proof, path);
     }
+    *failed += fails;
     seam_arena_free(&arena);
     return played;
 }
@@ -94,9 +108,14 @@ int seam_command_replay(seam_invocation *invocation, seam_error *err)
     summary.client = invocation->settings.client;
     const int64_t began = seam_clock_now();
     size_t failed = 0;
-    bool ok = true;
+    seam_findings findings = {.prover = {.rig = &invocation->rig, .err = err},
+                              .summary = &summary,
+                              .terminal = &invocation->terminal,
+                              .command = invocation->replay};
+    bool ok = seam_recheck_known(&findings, false);
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = replay_one(invocation, paths.items[i], &summary, &failed, err);
+        ok = replay_one(invocation, paths.items[i], &findings, &failed, err);
+    seam_findings_free(&findings);
     summary.seconds = (double)(seam_clock_now() - began) / 1e6;
     for (size_t i = 0; i < summary.method_count; i++)
         summary.methods[i].in_scope =

@@ -2,7 +2,6 @@
 
 #include "campaign/campaign.h"
 #include "report/json.h"
-#include "target/core.h"
 
 #include <sys/random.h>
 
@@ -25,22 +24,29 @@ static uint64_t choose_seed(const seam_settings *settings)
     return seed;
 }
 
+static bool has_succeeded(const seam_summary *summary, const seam_method *method)
+{
+    for (size_t i = 0; i < summary->method_count; i++)
+        if (summary->methods[i].in_scope && strcmp(summary->methods[i].name, method->name) == 0)
+            return summary->methods[i].accepted > 0;
+    return true;
+}
+
 /* A run that exercised nothing has shown nothing, and must not pass for a clean one. */
-static int status_of(const seam_schema *schema, const seam_summary *summary, bool cut_short,
-                     seam_error *err)
+static int status_of(const seam_rig *rig, const seam_summary *summary, seam_error *err)
 {
     if (summary->findings.count > 0)
         return SEAM_EXIT_FINDINGS;
-    for (size_t i = 0; i < summary->method_count; i++) {
-        const seam_method_tally *tally = &summary->methods[i];
-        if (schema->methods[i]->must_succeed && tally->in_scope && tally->accepted == 0) {
-            seam_error_set(err, "%s is listed under must_succeed, and never did", tally->name);
+    for (size_t i = 0; i < rig->schema->method_count; i++) {
+        const seam_method *method = rig->schema->methods[i];
+        if (method->must_succeed && !has_succeeded(summary, method)) {
+            seam_error_set(err, "%s is listed under must_succeed, and never did", method->name);
             return SEAM_EXIT_TROUBLE;
         }
     }
     if (seam_summary_succeeded(summary) > 0)
         return SEAM_EXIT_CLEAN;
-    if (cut_short)
+    if (*rig->interrupted || summary->conversations == 0)
         seam_error_set(err, "stopped before any call had succeeded");
     else
         seam_error_set(err,
@@ -52,21 +58,14 @@ static int status_of(const seam_schema *schema, const seam_summary *summary, boo
 int seam_command_run(seam_invocation *invocation, seam_error *err)
 {
     seam_rig *rig = &invocation->rig;
-    seam_share_core();
-    if (!seam_rig_attach(rig, err))
-        return SEAM_EXIT_TROUBLE;
-    seam_summary summary;
-    seam_summary_init(&summary, rig->schema);
-    summary.seed = choose_seed(rig->settings);
-    const bool finished =
-        seam_campaign_run(rig, &invocation->terminal, invocation->replay, &summary, err);
+    seam_summary summary = {0};
+    const bool finished = seam_campaign_run(rig, &invocation->terminal, invocation->replay,
+                                            choose_seed(rig->settings), &summary, err);
     if (finished || summary.conversations > 0) {
         seam_terminal_conclusion(&invocation->terminal, &summary);
         seam_invocation_print_summary(invocation, &summary);
     }
-    const int status = finished ? status_of(rig->schema, &summary,
-                                            *rig->interrupted || summary.conversations == 0, err)
-                                : SEAM_EXIT_TROUBLE;
+    const int status = finished ? status_of(rig, &summary, err) : SEAM_EXIT_TROUBLE;
     seam_summary_free(&summary);
     return status;
 }

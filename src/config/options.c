@@ -11,6 +11,8 @@ const char *seam_option_key(seam_arena *arena, const seam_option *option)
         return NULL;
     if (strcmp(option->flag, "-I") == 0)
         return "import_paths";
+    if (strcmp(option->flag, "-j") == 0)
+        return "workers";
     const char *name = option->flag + strspn(option->flag, "-");
     char *key = seam_arena_alloc(arena, strlen(name) + 1, 1);
     for (size_t i = 0; name[i]; i++)

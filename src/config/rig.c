@@ -99,10 +99,16 @@ bool seam_rig_attach(seam_rig *rig, seam_error *err)
            (!(settings->against || settings->deterministic) || attach(rig, &rig->twin, twin, err));
 }
 
-void seam_rig_close(seam_rig *rig)
+void seam_rig_detach(seam_rig *rig)
 {
     seam_executor_free(&rig->twin);
     seam_executor_free(&rig->executor);
+    rig->starts_seen = 0;
+}
+
+void seam_rig_close(seam_rig *rig)
+{
+    seam_rig_detach(rig);
     if (rig->schema && rig->protocol->unload)
         rig->protocol->unload(rig->schema);
     seam_checker_free(&rig->checker);
@@ -124,4 +130,17 @@ bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const ch
     seam_bytes text;
     return seam_file_read(arena, path, &text, err) &&
            seam_script_parse(arena, rig->schema, path, text, conversation, err);
+}
+
+bool seam_rig_read_permitted(const seam_rig *rig, seam_arena *arena, const char *path,
+                             seam_conversation *conversation, seam_error *err)
+{
+    if (!seam_rig_read_conversation(rig, arena, path, conversation, err))
+        return false;
+    for (size_t i = 0; i < conversation->count; i++) {
+        const seam_method *method = conversation->steps[i].method;
+        if (method && method->skipped)
+            return SEAM_FAIL(err, "%s: %s is skipped: %s", path, method->name, method->skipped);
+    }
+    return true;
 }

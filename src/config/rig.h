@@ -43,12 +43,19 @@ bool seam_rig_load(seam_rig *rig, const seam_settings *settings,
 
 /* Makes the executor ready for the command. Starts nothing. */
 bool seam_rig_attach(seam_rig *rig, seam_error *err);
+
+/* Ends the target and undoes seam_rig_attach. */
+void seam_rig_detach(seam_rig *rig);
 void seam_rig_close(seam_rig *rig);
 
 seam_manners seam_rig_manners(const seam_rig *rig);
 
 bool seam_rig_read_conversation(const seam_rig *rig, seam_arena *arena, const char *path,
                                 seam_conversation *conversation, seam_error *err);
+
+/* The same, but fails if it calls a method that is skipped. */
+bool seam_rig_read_permitted(const seam_rig *rig, seam_arena *arena, const char *path,
+                             seam_conversation *conversation, seam_error *err);
 
 /* Starts the target unless it is running. */
 bool seam_rig_start(seam_rig *rig, seam_error *err);

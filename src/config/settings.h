@@ -38,6 +38,8 @@ typedef struct {
     bool after_destroy, damaged_replies; /* what libmultiprocess makes no promises about */
 
     seam_optional time, runs, seed;
+    seam_optional workers;
+    seam_words corpora, known;
     bool first;
     const char *out;
     seam_optional timeout, start_timeout, max_rss;
@@ -68,7 +70,9 @@ enum {
     SEAM_FOR_SHRINK = 4,
     SEAM_FOR_LIST = 8,
     SEAM_FOR_SEEDS = 16,
-    SEAM_FOR_ALL = 0xff,
+    SEAM_FOR_MERGE = 32,
+    SEAM_FOR_ALL = 0xff,     /* that have a target */
+    SEAM_FOR_FOLDER = 0x100, /* those that only look at the output folder */
 };
 
 typedef struct {

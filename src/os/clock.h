@@ -7,4 +7,7 @@
 /* A monotonic reading; only differences mean anything. */
 int64_t seam_clock_now(void);
 
+/* The date, in seconds since 1970. */
+double seam_clock_date(void);
+
 #endif

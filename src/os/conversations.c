@@ -9,7 +9,7 @@ static bool is_conversation(const char *path)
     return !extension || strcmp(extension, ".seam") == 0;
 }
 
-bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *paths,
+bool seam_list_conversations(seam_arena *arena, const char *path, seam_paths *paths,
                              seam_error *err)
 {
     if (!seam_path_exists(path))
@@ -19,11 +19,18 @@ bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *pa
         return true;
     }
     seam_paths files = {0};
-    const size_t before = paths->count;
     if (!seam_folder_list(arena, path, &files, err))
         return false;
     for (size_t i = 0; i < files.count; i++)
         if (is_conversation(files.items[i]))
             SEAM_PUSH(arena, paths->items, paths->count, files.items[i]);
-    return paths->count > before || SEAM_FAIL(err, "%s holds no conversation (*.seam)", path);
+    return true;
+}
+
+bool seam_find_conversations(seam_arena *arena, const char *path, seam_paths *paths,
+                             seam_error *err)
+{
+    const size_t before = paths->count;
+    return seam_list_conversations(arena, path, paths, err) &&
+           (paths->count > before || SEAM_FAIL(err, "%s holds no conversation (*.seam)", path));
 }

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -41,19 +42,32 @@ static bool write_whole(const char *path, seam_bytes contents)
     return fclose(file) == 0 && written;
 }
 
+bool seam_file_write_through(const char *draft, const char *path, seam_bytes contents,
+                             seam_error *err)
+{
+    if (write_whole(draft, contents) && rename(draft, path) == 0)
+        return true;
+    seam_error_set(err, "cannot write %s: %s", path, strerror(errno));
+    unlink(draft);
+    return false;
+}
+
+uint64_t seam_unique_number(void)
+{
+    uint64_t number;
+    if (getentropy(&number, sizeof number) != 0)
+        abort();
+    return number;
+}
+
 bool seam_file_write(const char *path, seam_bytes contents, seam_error *err)
 {
     /* The draft's name starts with a dot, so that seam_folder_list never shows one left behind. */
     const char *slash = strrchr(path, '/');
     seam_buffer draft = {0};
-    seam_buffer_printf(&draft, "%.*s.draft-%d", slash ? (int)(slash - path) + 1 : 0, path,
-                       (int)getpid());
-    const bool ok =
-        write_whole(seam_buffer_text(&draft), contents) && rename(draft.data, path) == 0;
-    if (!ok) {
-        seam_error_set(err, "cannot write %s: %s", path, strerror(errno));
-        unlink(draft.data);
-    }
+    seam_buffer_printf(&draft, "%.*s.draft-%" PRIx64, slash ? (int)(slash - path) + 1 : 0, path,
+                       seam_unique_number());
+    const bool ok = seam_file_write_through(seam_buffer_text(&draft), path, contents, err);
     seam_buffer_free(&draft);
     return ok;
 }
@@ -90,24 +104,34 @@ static int is_shown(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-bool seam_folder_list(seam_arena *arena, const char *path, seam_paths *files, seam_error *err)
+bool seam_folder_names(seam_arena *arena, const char *path, seam_paths *names, seam_error *err)
 {
     struct dirent **entries;
     const int count = scandir(path, &entries, is_shown, alphasort);
     if (count < 0)
         return SEAM_FAIL(err, "cannot read %s: %s", path, strerror(errno));
-    const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
-    bool ok = true;
     for (int i = 0; i < count; i++) {
-        const char *child = seam_arena_printf(arena, "%s%s%s", path, separator, entries[i]->d_name);
-        struct stat info;
-        if (!seam_path_is_folder(child))
-            SEAM_PUSH(arena, files->items, files->count, child);
-        else if (ok && lstat(child, &info) == 0 && S_ISDIR(info.st_mode))
-            ok = seam_folder_list(arena, child, files, err);
+        SEAM_PUSH(arena, names->items, names->count,
+                  seam_arena_copy(arena, seam_bytes_of(entries[i]->d_name)).data);
         free(entries[i]);
     }
     free(entries);
+    return true;
+}
+
+bool seam_folder_list(seam_arena *arena, const char *path, seam_paths *files, seam_error *err)
+{
+    seam_paths names = {0};
+    bool ok = seam_folder_names(arena, path, &names, err);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *separator = path[strlen(path) - 1] == '/' ? "" : "/";
+        const char *child = seam_arena_printf(arena, "%s%s%s", path, separator, names.items[i]);
+        struct stat info;
+        if (!seam_path_is_folder(child))
+            SEAM_PUSH(arena, files->items, files->count, child);
+        else if (lstat(child, &info) == 0 && S_ISDIR(info.st_mode))
+            ok = seam_folder_list(arena, child, files, err);
+    }
     return ok;
 }
 

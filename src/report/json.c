@@ -19,16 +19,17 @@ void seam_json_put_count(seam_json_object *object, const char *name, uint64_t co
     seam_json_put(object, name, seam_value_integer(object->arena, count));
 }
 
-static const seam_value *visible_text(seam_arena *arena, const char *text)
+static const seam_value *visible_text(seam_arena *arena, seam_bytes text)
 {
     seam_buffer visible = {0};
-    seam_text_add_visible(&visible, seam_bytes_of(text));
+    seam_text_add_visible(&visible, text);
     return seam_value_text(arena, seam_buffer_finish(&visible, arena));
 }
 
 void seam_json_put_text(seam_json_object *object, const char *name, const char *text)
 {
-    seam_json_put(object, name, text ? visible_text(object->arena, text) : seam_value_null());
+    seam_json_put(object, name,
+                  text ? visible_text(object->arena, seam_bytes_of(text)) : seam_value_null());
 }
 
 static void put_seconds(seam_json_object *object, const char *name, double seconds)
@@ -38,16 +39,44 @@ static void put_seconds(seam_json_object *object, const char *name, double secon
                   seam_value_string(object->arena, SEAM_VALUE_NUMBER, seam_bytes_of(spelling)));
 }
 
+static void put_flag(seam_json_object *object, const char *name, bool flag)
+{
+    seam_json_put(object, name, seam_value_bool(flag));
+}
+
+static void put_list(seam_json_object *object, const char *name, seam_values list)
+{
+    seam_json_put(object, name, seam_value_list(object->arena, list.items, list.count));
+}
+
+const char *const seam_arrow_names[] = {"call", "reply", "refusal", "step", "note"};
+
 static void put_finding(seam_json_object *object, const seam_finding *finding)
 {
+    seam_json_put_text(object, "id", finding->id);
     seam_json_put_text(object, "check", finding->check);
     seam_json_put_text(object, "message", finding->message);
     seam_json_put_text(object, "path", finding->path);
     seam_json_put_count(object, "steps", finding->steps);
     put_seconds(object, "found_after", finding->found_after);
-    seam_json_put(object, "flaky", seam_value_bool(finding->flaky));
+    put_flag(object, "flaky", finding->flaky);
     seam_json_put_text(object, "conversation", finding->conversation);
     seam_json_put_text(object, "replay", finding->replay);
+}
+
+static void put_evidence(seam_json_object *object, const seam_finding *finding)
+{
+    seam_values arrows = {0};
+    for (size_t i = 0; i < finding->arrow_count; i++) {
+        seam_json_object arrow = seam_json_object_new(object->arena);
+        seam_json_put_text(&arrow, "kind", seam_arrow_names[finding->arrows[i].kind]);
+        put_flag(&arrow, "from_target", finding->arrows[i].from_target);
+        seam_json_put_text(&arrow, "text", finding->arrows[i].text);
+        SEAM_PUSH(object->arena, arrows.items, arrows.count, arrow.record);
+    }
+    seam_json_put_text(object, "cause", finding->cause);
+    seam_json_put(object, "report", visible_text(object->arena, finding->report));
+    put_list(object, "exchange", arrows);
 }
 
 void seam_report_finding_json(seam_buffer *out, const seam_finding *finding)
@@ -56,65 +85,121 @@ void seam_report_finding_json(seam_buffer *out, const seam_finding *finding)
     seam_json_object object = seam_json_object_new(&arena);
     seam_json_put_count(&object, "format", SEAM_SUMMARY_FORMAT);
     put_finding(&object, finding);
-    seam_json_put_text(&object, "cause", finding->cause);
+    put_evidence(&object, finding);
     seam_json_write_pretty(out, object.record);
     seam_arena_free(&arena);
 }
 
-static const seam_value *methods_of(seam_arena *arena, const seam_summary *summary)
+static void put_method_details(seam_json_object *object, const seam_method_tally *tally)
 {
-    const seam_value **items = NULL;
-    size_t count = 0;
+    seam_values errors = {0};
+    for (size_t i = 0; i < tally->refusal_count; i++) {
+        seam_json_object error = seam_json_object_new(object->arena);
+        seam_json_put_text(&error, "text", tally->refusals[i].text);
+        seam_json_put_count(&error, "gist", tally->refusals[i].gist);
+        seam_json_put_count(&error, "count", tally->refusals[i].count);
+        SEAM_PUSH(object->arena, errors.items, errors.count, error.record);
+    }
+    put_flag(object, "in_scope", tally->in_scope);
+    seam_json_put_text(object, "skipped", tally->skipped);
+    seam_json_put_text(object, "via", tally->via);
+    put_list(object, "errors", errors);
+}
+
+static seam_values methods_of(seam_arena *arena, const seam_summary *summary, bool whole)
+{
+    seam_values list = {0};
     for (size_t i = 0; i < summary->method_count; i++) {
         const seam_method_tally *tally = &summary->methods[i];
-        if (!tally->in_scope)
+        if (!tally->in_scope && !(whole && tally->skipped))
             continue;
         seam_json_object object = seam_json_object_new(arena);
         seam_json_put_text(&object, "name", tally->name);
         seam_json_put_count(&object, "calls", tally->calls);
         seam_json_put_count(&object, "accepted", tally->accepted);
-        SEAM_PUSH(arena, items, count, object.record);
+        seam_json_put_count(&object, "refused", tally->refused);
+        if (whole)
+            put_method_details(&object, tally);
+        SEAM_PUSH(arena, list.items, list.count, object.record);
     }
-    return seam_value_list(arena, items, count);
+    return list;
 }
 
-static const seam_value *findings_of(seam_arena *arena, const seam_summary *summary)
+static seam_values findings_of(seam_arena *arena, const seam_finding_list *findings, bool whole)
 {
-    const seam_value **items = seam_arena_alloc(arena, summary->findings.count, sizeof *items);
-    for (size_t i = 0; i < summary->findings.count; i++) {
+    seam_values list = {0};
+    for (size_t i = 0; i < findings->count; i++) {
         seam_json_object object = seam_json_object_new(arena);
-        put_finding(&object, summary->findings.items[i]);
-        seam_json_put_count(&object, "hits", summary->findings.items[i]->hits);
-        items[i] = object.record;
+        put_finding(&object, findings->items[i]);
+        seam_json_put_count(&object, "hits", findings->items[i]->hits);
+        if (whole) {
+            put_flag(&object, "second_hand", findings->items[i]->second_hand);
+            put_evidence(&object, findings->items[i]);
+        }
+        SEAM_PUSH(arena, list.items, list.count, object.record);
     }
-    return seam_value_list(arena, items, summary->findings.count);
+    return list;
 }
 
-static const seam_value *texts_of(seam_arena *arena, const char *const *texts, size_t count)
+static seam_values texts_of(seam_arena *arena, const seam_texts *texts)
 {
-    const seam_value **items = seam_arena_alloc(arena, count, sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        items[i] = visible_text(arena, texts[i]);
-    return seam_value_list(arena, items, count);
+    seam_values list = {0};
+    for (size_t i = 0; i < texts->count; i++)
+        SEAM_PUSH(arena, list.items, list.count,
+                  visible_text(arena, seam_bytes_of(texts->items[i])));
+    return list;
+}
+
+static void put_history(seam_json_object *object, const seam_summary *summary)
+{
+    seam_values samples = {0};
+    for (size_t i = 0; i < summary->sample_count; i++) {
+        seam_json_object sample = seam_json_object_new(object->arena);
+        put_seconds(&sample, "seconds", summary->samples[i].seconds);
+        seam_json_put_count(&sample, "edges", summary->samples[i].edges);
+        seam_json_put_count(&sample, "corpus", summary->samples[i].corpus_size);
+        SEAM_PUSH(object->arena, samples.items, samples.count, sample.record);
+    }
+    put_flag(object, "client", summary->client);
+    put_seconds(object, "began", summary->began);
+    seam_json_put_text(object, "advice", summary->advice);
+    put_list(object, "samples", samples);
+}
+
+static seam_json_object summary_of(seam_arena *arena, const seam_summary *summary, bool whole)
+{
+    seam_json_object object = seam_json_object_new(arena);
+    seam_json_put_count(&object, "format", SEAM_SUMMARY_FORMAT);
+    seam_json_put_count(&object, "seed", summary->seed);
+    put_seconds(&object, "seconds", summary->seconds);
+    seam_json_put_count(&object, "workers", summary->workers);
+    seam_json_put_count(&object, "running", summary->running);
+    seam_json_put_count(&object, "conversations", summary->conversations);
+    seam_json_put_count(&object, "calls", summary->calls);
+    seam_json_put_count(&object, "edges", summary->edges);
+    seam_json_put_count(&object, "corpus", summary->corpus_size);
+    put_list(&object, "methods", methods_of(arena, summary, whole));
+    put_list(&object, "findings", findings_of(arena, &summary->findings, whole));
+    put_list(&object, "known", findings_of(arena, &summary->known, whole));
+    put_list(&object, "fixed", findings_of(arena, &summary->fixed, whole));
+    put_list(&object, "outdated", findings_of(arena, &summary->outdated, whole));
+    put_list(&object, "warnings", texts_of(arena, &summary->warnings));
+    put_list(&object, "lenient", texts_of(arena, &summary->leniencies));
+    return object;
 }
 
 void seam_report_summary_json(seam_buffer *out, const seam_summary *summary)
 {
     seam_arena arena = {0};
-    seam_json_object object = seam_json_object_new(&arena);
-    seam_json_put_count(&object, "format", SEAM_SUMMARY_FORMAT);
-    seam_json_put_count(&object, "seed", summary->seed);
-    put_seconds(&object, "seconds", summary->seconds);
-    seam_json_put_count(&object, "conversations", summary->conversations);
-    seam_json_put_count(&object, "calls", summary->calls);
-    seam_json_put_count(&object, "edges", summary->edges);
-    seam_json_put_count(&object, "corpus", summary->corpus_size);
-    seam_json_put(&object, "methods", methods_of(&arena, summary));
-    seam_json_put(&object, "findings", findings_of(&arena, summary));
-    seam_json_put(&object, "warnings",
-                  texts_of(&arena, summary->warnings.items, summary->warnings.count));
-    seam_json_put(&object, "lenient",
-                  texts_of(&arena, summary->leniencies.items, summary->leniencies.count));
-    seam_json_write_pretty(out, object.record);
+    seam_json_write_pretty(out, summary_of(&arena, summary, false).record);
+    seam_arena_free(&arena);
+}
+
+void seam_report_record_json(seam_buffer *out, const seam_summary *summary)
+{
+    seam_arena arena = {0};
+    seam_json_object object = summary_of(&arena, summary, true);
+    put_history(&object, summary);
+    seam_json_write(out, object.record);
     seam_arena_free(&arena);
 }

@@ -6,7 +6,7 @@ enum { LONGEST_REFUSAL = 200 };
 
 void seam_summary_init(seam_summary *summary, const seam_schema *schema)
 {
-    *summary = (seam_summary){.method_count = schema->method_count};
+    *summary = (seam_summary){.method_count = schema->method_count, .workers = 1};
     summary->methods =
         seam_arena_alloc(&summary->arena, schema->method_count, sizeof *summary->methods);
     for (size_t i = 0; i < schema->method_count; i++)

@@ -7,7 +7,12 @@
 #include "base/buffer.h"
 #include "model/transcript.h"
 
-enum { SEAM_SUMMARY_FORMAT = 1, SEAM_MOST_REFUSALS = 8, SEAM_MOST_SAMPLES = 256 };
+enum {
+    SEAM_SUMMARY_FORMAT = 1,
+    SEAM_MOST_REFUSALS = 8,
+    SEAM_MOST_SAMPLES = 256,
+    SEAM_MOST_WARNINGS = 50
+};
 
 /* Errors with one gist (base/text.h). */
 typedef struct {
@@ -51,7 +56,8 @@ typedef struct {
     size_t arrow_count;
     size_t steps;
     double found_after;
-    bool flaky; /* it did not fail each time that it was replayed */
+    bool flaky;       /* it did not fail each time that it was replayed */
+    bool second_hand; /* another worker saved it, and showed it */
     uint64_t hits;
 } seam_finding;
 

@@ -46,6 +46,8 @@ static void write_line(seam_terminal *terminal, FILE *stream, const char *format
 
 static void write_line(seam_terminal *terminal, FILE *stream, const char *format, va_list args)
 {
+    if (terminal->muted)
+        return;
     seam_arena arena = {0};
     seam_buffer line = {0};
     seam_text_add_visible(&line, seam_bytes_of(seam_arena_vprintf(&arena, format, args)));
@@ -76,7 +78,7 @@ void seam_terminal_status(seam_terminal *terminal, const seam_summary *summary,
                           const char *activity)
 {
     const double seconds = summary->seconds;
-    if (seconds < terminal->next_status)
+    if (seconds < terminal->next_status || terminal->muted)
         return;
     terminal->next_status = seconds + (terminal->live ? 0.2 : SEAM_MIN(SEAM_MAX(seconds, 5), 300));
     char line[200];
@@ -115,6 +117,8 @@ static void show_indented(seam_terminal *terminal, seam_bytes text)
 
 void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding)
 {
+    if (terminal->muted)
+        return;
     seam_terminal_result(terminal, "%s", "");
     fprintf(terminal->results, terminal->coloured ? "\033[1;31m%s\033[0m" : "%s", finding->check);
     seam_terminal_result(terminal, "%s: %s\n", finding->flaky ? " (flaky)" : "", finding->message);
@@ -147,12 +151,49 @@ void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summa
     }
     if (named > MOST_NAMES_SHOWN)
         seam_buffer_printf(&never, " and %zu more in summary.json", named - MOST_NAMES_SHOWN);
+    char known[48] = "";
+    if (summary->known.count > 0)
+        snprintf(known, sizeof known, " and %zu known", summary->known.count);
     seam_terminal_result(terminal,
-                         "seam: %zu finding%s in %.1fs, %" PRIu64 " conversations, %" PRIu64
+                         "seam: %zu finding%s%s in %.1fs, %" PRIu64 " conversations, %" PRIu64
                          " calls, %zu edges; %zu of %zu methods %s%s",
-                         summary->findings.count, seam_plural(summary->findings.count),
+                         summary->findings.count, seam_plural(summary->findings.count), known,
                          summary->seconds, summary->conversations, summary->calls, summary->edges,
                          seam_summary_succeeded(summary), seam_summary_in_scope(summary),
                          summary->client ? "were called" : "succeeded", seam_buffer_text(&never));
     seam_buffer_free(&never);
+}
+
+static void list_findings(seam_terminal *terminal, const char *heading,
+                          const seam_finding_list *list, const char *folder)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const seam_finding *finding = list->items[i];
+        seam_terminal_result(terminal, "%s%s: %s\n    %s%s%s", heading, finding->check,
+                             finding->message, folder, *folder ? "/" : "", finding->path);
+    }
+}
+
+static double last_progress(const seam_summary *summary)
+{
+    size_t at = summary->sample_count;
+    while (at > 1 && summary->samples[at - 2].corpus_size == summary->samples[at - 1].corpus_size)
+        at--;
+    return at > 0 ? summary->samples[at - 1].seconds : 0;
+}
+
+void seam_terminal_campaign(seam_terminal *terminal, const seam_summary *summary, const char *out)
+{
+    seam_terminal_result(terminal,
+                         "seam: %s: %zu of %zu worker%s running; %.0f calls/s; "
+                         "%zu conversation%s in the corpus, the last after %.0fs",
+                         out, summary->running, summary->workers, seam_plural(summary->workers),
+                         summary->seconds > 0 ? (double)summary->calls / summary->seconds : 0,
+                         summary->corpus_size, seam_plural(summary->corpus_size),
+                         last_progress(summary));
+    list_findings(terminal, "", &summary->findings, out);
+    list_findings(terminal, "known: ", &summary->known, "");
+    list_findings(terminal, "known, but no longer fails: ", &summary->outdated, "");
+    list_findings(terminal, "fixed: ", &summary->fixed, out);
+    seam_terminal_conclusion(terminal, summary);
 }

@@ -12,6 +12,7 @@ typedef struct {
     FILE *progress; /* everything else */
     bool live;      /* `progress` is a terminal, with a status line that is redrawn */
     bool coloured;
+    bool muted; /* nothing is written */
     bool status_shown;
     double next_status;
 } seam_terminal;
@@ -28,6 +29,9 @@ void seam_terminal_status(seam_terminal *terminal, const seam_summary *summary,
                           const char *activity);
 void seam_terminal_finding(seam_terminal *terminal, const seam_finding *finding);
 void seam_terminal_conclusion(seam_terminal *terminal, const seam_summary *summary);
+
+/* The state of the campaign in the folder `out`, with a line for each finding. */
+void seam_terminal_campaign(seam_terminal *terminal, const seam_summary *summary, const char *out);
 
 /* "s" unless there is exactly one. */
 const char *seam_plural(uint64_t count);

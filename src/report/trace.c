@@ -5,6 +5,7 @@
 
 /* Heavier values are cut short. */
 enum { HEAVIEST_SHOWN = 4096 };
+enum { FIRST_ARROWS = 30, LAST_ARROWS = 50, LONGEST_ARROW = 300, MARK_WIDTH = 3 };
 
 static void add_value(seam_buffer *out, const seam_value *value)
 {
@@ -78,4 +79,56 @@ void seam_report_event(seam_buffer *out, const seam_event *event)
         seam_buffer_add_text(out, event->text.size ? ": " : "");
         seam_buffer_add(out, event->text);
     }
+}
+
+static seam_arrow_kind kind_of(const seam_event *event)
+{
+    if (event->kind == SEAM_EVENT_CALL)
+        return SEAM_ARROW_CALL;
+    if (event->kind == SEAM_EVENT_STEP)
+        return event->step->kind >= SEAM_STEP_CANCEL && event->step->kind <= SEAM_STEP_RAW
+                   ? SEAM_ARROW_STEP
+                   : SEAM_ARROW_NOTE;
+    if (event->kind != SEAM_EVENT_REPLY)
+        return SEAM_ARROW_NOTE;
+    return event->call->outcome == SEAM_OUTCOME_OK      ? SEAM_ARROW_REPLY
+           : event->call->outcome == SEAM_OUTCOME_ERROR ? SEAM_ARROW_REFUSAL
+                                                        : SEAM_ARROW_NOTE;
+}
+
+static const char *first_line_cut(seam_arena *arena, const char *text)
+{
+    size_t length = strcspn(text, "\n");
+    const bool cut = length > LONGEST_ARROW;
+    length = cut ? LONGEST_ARROW : length;
+    while (cut && length > 0 && ((uint8_t)text[length] & 0xc0) == 0x80)
+        length--;
+    return seam_arena_printf(arena, "%.*s%s", (int)length, text, cut ? "..." : "");
+}
+
+seam_arrow *seam_report_arrows(seam_arena *arena, const seam_transcript *transcript,
+                               seam_censor *censor, const void *context, size_t *count)
+{
+    seam_arrow *arrows = NULL;
+    seam_buffer line = {0};
+    *count = 0;
+    for (size_t i = 0; i < transcript->event_count; i++, line.size = 0) {
+        const size_t left = transcript->event_count - i;
+        if (i == FIRST_ARROWS && left > LAST_ARROWS + 1) {
+            const char *note = seam_arena_printf(arena, "%zu more events", left - LAST_ARROWS);
+            SEAM_PUSH(arena, arrows, *count, (seam_arrow){SEAM_ARROW_NOTE, false, note});
+            i += left - LAST_ARROWS;
+        }
+        const seam_event *event = &transcript->events[i];
+        seam_report_event(&line, event);
+        if (line.size <= MARK_WIDTH)
+            continue;
+        const char *text = censor(context, transcript->arena, seam_buffer_text(&line) + MARK_WIDTH);
+        const bool from_target = *line.data == '<' || event->kind == SEAM_EVENT_ENDED ||
+                                 event->kind == SEAM_EVENT_RECEIPT;
+        SEAM_PUSH(arena, arrows, *count,
+                  (seam_arrow){kind_of(event), from_target, first_line_cut(arena, text)});
+    }
+    seam_buffer_free(&line);
+    return arrows;
 }

@@ -168,6 +168,13 @@ seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_n
     return both;
 }
 
+seam_news seam_novelty_without_counts(seam_news news)
+{
+    for (size_t i = 0; i < news.count && news.items[i] < KIND_FLAG; i++)
+        news.items[i] -= news.items[i] % 8;
+    return news;
+}
+
 uint64_t seam_novelty_rarity(const seam_novelty *novelty, seam_news news)
 {
     uint64_t least = UINT32_MAX;

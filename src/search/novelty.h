@@ -32,6 +32,9 @@ seam_news seam_novelty_repeated(seam_novelty *novelty, seam_arena *arena, seam_n
 /* The new edges and kinds of reply alone. */
 seam_news seam_novelty_novel_part(const seam_novelty *novelty, seam_arena *arena, seam_news news);
 
+/* The same items, changed in place so that an edge is one item however often it was hit. */
+seam_news seam_novelty_without_counts(seam_news news);
+
 /* How often the rarest of these edges and kinds of reply has been seen. */
 uint64_t seam_novelty_rarity(const seam_novelty *novelty, seam_news news);
 

@@ -58,6 +58,7 @@ struct seam_search {
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
+    size_t first_swept;     /* among the callable methods */
     sweep_state *sweeps[2]; /* by pass and method index */
     size_t *progress_swept; /* by method index: as of its last sweep */
     bool raw_swept;
@@ -145,7 +146,7 @@ static void queue_callbacks(seam_search *search, const seam_entry *entry,
 }
 
 static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
-                  seam_news news, bool is_saved)
+                  seam_news news, seam_origin origin)
 {
     const seam_news firsts = seam_novelty_novel_part(&search->novelty, &search->triage, news);
     seam_novelty_accept(&search->novelty, news);
@@ -156,11 +157,11 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
     queue_callbacks(search, entry, &play->transcript);
     if (news.novel)
         seam_catalog_discover(&search->catalog, &play->transcript);
-    if (!is_saved)
+    if (origin == SEAM_ORIGIN_NEW)
         search->runner->keep(search->runner, &entry->conversation);
     const bool too_dear =
         search->options.manners.client ? conversation->count > 2 : entry->cost > DEAREST_STUDIED;
-    if (!news.novel || conversation->count == 0 || too_dear)
+    if (!news.novel || conversation->count == 0 || too_dear || origin == SEAM_ORIGIN_PEER)
         return;
     if (search->options.comparisons)
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
@@ -219,7 +220,7 @@ static void consider_passages(seam_search *search, const seam_conversation *conv
         const seam_play part = {.transcript = {.arena = arena}, .features = passage->features};
         const seam_news news = seam_novelty_of(&search->novelty, arena, &part);
         if (news.count > 0 && seam_conversation_in_order(arena, &alone))
-            admit(search, &alone, play, news, false);
+            admit(search, &alone, play, news, SEAM_ORIGIN_NEW);
     }
 }
 
@@ -247,7 +248,7 @@ static void consider(seam_search *search, const seam_conversation *conversation,
     if (!play)
         seam_novelty_accept(&search->novelty, news);
     else if (news.count > 0)
-        admit(search, &kept, play, news, false);
+        admit(search, &kept, play, news, SEAM_ORIGIN_NEW);
 }
 
 static seam_sweep_verdict take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
@@ -330,7 +331,8 @@ static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pa
     const seam_method *next = NULL;
     int best_rank = 0;
     for (size_t i = 0; i < search->catalog.callable_count; i++) {
-        const seam_method *method = search->catalog.callable[i];
+        const seam_method *method =
+            search->catalog.callable[(search->first_swept + i) % search->catalog.callable_count];
         const sweep_state state = search->sweeps[pass][method->index];
         const bool quick = pass == SEAM_SWEEP_QUICK;
         int rank = 0;
@@ -537,7 +539,8 @@ static bool calls_skipped(const seam_search *search, const seam_conversation *co
     return false;
 }
 
-void seam_search_offer(seam_search *search, const seam_conversation *conversation)
+void seam_search_offer(seam_search *search, const seam_conversation *conversation,
+                       seam_origin origin)
 {
     seam_arena_reset(&search->work);
     seam_arena_reset(&search->triage);
@@ -547,7 +550,7 @@ void seam_search_offer(seam_search *search, const seam_conversation *conversatio
     const seam_news news =
         play ? seam_novelty_of(&search->novelty, &search->triage, play) : (seam_news){0};
     if (news.count > 0)
-        admit(search, &seed, play, news, true);
+        admit(search, &seed, play, news, origin);
 }
 
 seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
@@ -567,6 +570,9 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     search->progress_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
     search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
     seam_catalog_init(&search->catalog, options.schema, options.manners);
+    /* 0, then halfway, then the quarters: far apart however many workers there turn out to be. */
+    for (size_t bits = options.worker, part = 2; bits > 0; bits /= 2, part *= 2)
+        search->first_swept += bits % 2 * search->catalog.callable_count / part;
     return search;
 }
 

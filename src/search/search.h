@@ -24,6 +24,7 @@ typedef struct {
     const seam_schema *schema;
     seam_manners manners;
     uint64_t seed;
+    size_t worker;               /* each starts the sweep at another method */
     bool comparisons;            /* the target records them */
     seam_dictionary *dictionary; /* borrowed; the search adds to it */
 } seam_search_options;
@@ -32,9 +33,16 @@ typedef struct seam_search seam_search;
 
 seam_search *seam_search_new(seam_search_options options, seam_runner *runner);
 
+typedef enum {
+    SEAM_ORIGIN_NEW,   /* so it is handed to the runner to keep */
+    SEAM_ORIGIN_SAVED, /* by an earlier run */
+    SEAM_ORIGIN_PEER,  /* saved by another worker, which studies it too */
+} seam_origin;
+
 /* Plays a saved conversation and takes it into the corpus, less its `expect` lines, if it shows
  * anything new. */
-void seam_search_offer(seam_search *search, const seam_conversation *conversation);
+void seam_search_offer(seam_search *search, const seam_conversation *conversation,
+                       seam_origin origin);
 
 /* Does one piece of work, of one play or many. False once the campaign is over. */
 bool seam_search_advance(seam_search *search);

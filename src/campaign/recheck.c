@@ -1,0 +1,231 @@
+#include "campaign/recheck.h"
+
+#include "base/text.h"
+#include "campaign/store.h"
+#include "os/conversations.h"
+
+enum { FLAKY_TRIES = 8 };
+
+/* A saved conversation and how it plays today. */
+typedef struct {
+    seam_findings *findings;
+    seam_arena arena;
+    const char *path;
+    seam_finding *saved; /* its finding.json, in the summary's arena; or NULL */
+    seam_conversation conversation;
+    seam_result result;
+    seam_proof *proofs; /* one for each failure */
+} retrial;
+
+static bool is_going(const seam_findings *findings)
+{
+    return !findings->prover.broken && !*findings->prover.rig->interrupted;
+}
+
+static bool is_playable(retrial *r, seam_error *why)
+{
+    return seam_store_read_finding(&r->findings->summary->arena, r->path, &r->saved, why) &&
+           seam_rig_read_permitted(r->findings->prover.rig, &r->arena, r->path, &r->conversation,
+                                   why);
+}
+
+/* False if there is no verdict. */
+static bool retry(retrial *r)
+{
+    seam_prover *prover = &r->findings->prover;
+    seam_rig *rig = prover->rig;
+    seam_error why;
+    if (!is_playable(r, &why)) {
+        seam_findings_remark(r->findings, "cannot try again %s", why.message);
+        return false;
+    }
+    const int tries = r->saved && r->saved->flaky ? FLAKY_TRIES : 1;
+    for (int i = 0; i < tries && is_going(r->findings) && r->result.failures.count == 0; i++) {
+        seam_executor_stop(&rig->executor);
+        if (!seam_rig_play(rig, &r->arena, &r->conversation, seam_rig_replay_options(rig),
+                           &r->result, prover->err))
+            prover->broken = !*rig->interrupted;
+    }
+    if (!is_going(r->findings))
+        return false;
+    const seam_failures *failures = &r->result.failures;
+    prover->arena = &r->arena;
+    r->proofs = seam_arena_alloc(&r->arena, failures->count, sizeof *r->proofs);
+    for (size_t i = 0; i < failures->count; i++) {
+        r->proofs[i] = seam_proof_of(prover, &r->conversation, &r->result, &failures->items[i]);
+        r->proofs[i].flaky = tries > 1;
+    }
+    prover->arena = NULL;
+    seam_executor_stop(&rig->executor);
+    return true;
+}
+
+static void examine_the_rest(retrial *r)
+{
+    for (size_t i = 0; i < r->result.failures.count && is_going(r->findings); i++) {
+        const seam_failure *failure = &r->result.failures.items[i];
+        if (!seam_findings_find(r->findings, failure))
+            seam_findings_examine(r->findings,
+                                  (seam_sighting){.conversation = &r->conversation,
+                                                  .result = &r->result,
+                                                  .failure = failure},
+                                  INT64_MAX);
+    }
+}
+
+/* The gist of a cause leaves out its line number. */
+static bool is_alike(const seam_finding *saved, const seam_finding *today)
+{
+    seam_buffer then = {0}, now = {0}, visible = {0};
+    seam_text_add_visible(&visible, seam_bytes_of(today->cause));
+    seam_text_add_gist(&now, seam_buffer_bytes(&visible));
+    seam_text_add_gist(&then, seam_bytes_of(saved->cause));
+    const bool alike = strcmp(saved->check, today->check) == 0 &&
+                       seam_bytes_equal(seam_buffer_bytes(&then), seam_buffer_bytes(&now));
+    seam_buffer_free(&visible);
+    seam_buffer_free(&now);
+    seam_buffer_free(&then);
+    return alike;
+}
+
+/* What is left to say of a conversation that no longer fails. */
+static seam_finding *remains_of(const retrial *r, const char *id, const char *path)
+{
+    seam_findings *findings = r->findings;
+    seam_arena *arena = &findings->summary->arena;
+    const seam_proof nothing = {
+        .conversation = r->conversation,
+        .failure = {.check = "unknown", .message = r->path, .cause = r->path}};
+    seam_finding *finding =
+        seam_finding_of(arena, findings->prover.rig->schema, &nothing, path, findings->command);
+    if (r->saved) {
+        const char *replay = finding->replay;
+        *finding = *r->saved;
+        finding->replay = replay;
+    }
+    finding->id = id ? seam_arena_printf(arena, "%s", id) : finding->id;
+    finding->path = path;
+    finding->found_after = 0;
+    finding->hits = 0;
+    return finding;
+}
+
+static bool accept_failures(const retrial *r)
+{
+    seam_findings *findings = r->findings;
+    bool any = false;
+    for (size_t i = 0; i < r->result.failures.count; i++) {
+        const seam_proof *proof = &r->proofs[i];
+        seam_finding *finding =
+            seam_finding_of(&findings->summary->arena, findings->prover.rig->schema, proof, r->path,
+                            findings->command);
+        if (r->saved && !is_alike(r->saved, finding))
+            continue;
+        any = true;
+        if (seam_findings_enter(findings, &findings->summary->known, finding, &proof->failure))
+            seam_terminal_note(findings->terminal, "seam: known: %s: %s", finding->check,
+                               finding->message);
+    }
+    return any;
+}
+
+static void recheck_known(retrial *r, bool examine)
+{
+    seam_findings *findings = r->findings;
+    const bool tried = retry(r);
+    if (!tried || !accept_failures(r)) {
+        /* It stays accepted for as long as it is listed, in case the search finds it again. */
+        seam_findings_enter(findings, tried ? &findings->summary->outdated : NULL,
+                            remains_of(r, NULL, r->path), NULL);
+        if (tried)
+            seam_terminal_note(findings->terminal, "seam: known, but no longer fails%s: %s",
+                               r->result.failures.count ? " in that way" : "", r->path);
+    }
+    if (tried && examine)
+        examine_the_rest(r);
+}
+
+bool seam_recheck_known(seam_findings *findings, bool examine)
+{
+    const seam_words *places = &findings->prover.rig->settings->known;
+    seam_paths paths = {0};
+    for (size_t i = 0; i < places->count; i++) {
+        if (!seam_list_conversations(&findings->summary->arena, places->items[i], &paths,
+                                     findings->prover.err)) {
+            seam_error_prefix(findings->prover.err, "--known: ");
+            return false;
+        }
+    }
+    for (size_t i = 0; i < paths.count && is_going(findings); i++) {
+        retrial r = {.findings = findings, .path = paths.items[i]};
+        recheck_known(&r, examine);
+        seam_arena_free(&r.arena);
+    }
+    return !findings->prover.broken;
+}
+
+static void count_again(retrial *r, const seam_proof *proof)
+{
+    seam_findings *findings = r->findings;
+    seam_finding *finding = seam_findings_draft(findings, proof);
+    if (!seam_findings_enter(findings, &findings->summary->findings, finding, &proof->failure))
+        return;
+    seam_terminal_note(findings->terminal, "seam: still fails: %s", finding->id);
+    seam_terminal_finding(findings->terminal, finding);
+    findings->prover.broken = !seam_store_refresh(findings->prover.rig->settings->out, finding,
+                                                  proof->log, findings->prover.err);
+}
+
+static void retire(retrial *r, const char *id)
+{
+    seam_findings *findings = r->findings;
+    seam_summary *summary = findings->summary;
+    const char *out = findings->prover.rig->settings->out;
+    const char *path = seam_store_retire(&summary->arena, out, id, findings->prover.err);
+    if (!path) {
+        findings->prover.broken = true;
+    } else if (r->result.failures.count > 0) {
+        seam_terminal_note(findings->terminal, "seam: %s now fails in another place or way", id);
+    } else {
+        seam_finding *finding =
+            remains_of(r, id, seam_arena_printf(&summary->arena, "%s/%s", out, path));
+        finding->path = path;
+        SEAM_PUSH(&summary->arena, summary->fixed.items, summary->fixed.count, finding);
+        seam_terminal_note(findings->terminal, "seam: %s: %s: %s",
+                           finding->flaky ? "fixed, unless by chance" : "fixed", id,
+                           finding->message);
+    }
+}
+
+static void recheck_old(retrial *r, const char *id)
+{
+    if (!retry(r)) {
+        seam_findings_distrust(r->findings, id);
+        return;
+    }
+    size_t at = 0;
+    while (at < r->result.failures.count &&
+           strcmp(seam_proof_id(&r->arena, &r->proofs[at]), id) != 0)
+        at++;
+    if (at < r->result.failures.count)
+        count_again(r, &r->proofs[at]);
+    else
+        retire(r, id);
+    examine_the_rest(r);
+}
+
+bool seam_recheck_old(seam_findings *findings)
+{
+    seam_arena *arena = &findings->summary->arena;
+    const char *out = findings->prover.rig->settings->out;
+    seam_paths ids = {0};
+    if (!seam_store_list_findings(arena, out, &ids, findings->prover.err))
+        return false;
+    for (size_t i = 0; i < ids.count && is_going(findings); i++) {
+        const char *path = seam_store_finding_path(arena, ids.items[i]);
+        retrial r = {.findings = findings, .path = seam_arena_printf(arena, "%s/%s", out, path)};
+        recheck_old(&r, ids.items[i]);
+        seam_arena_free(&r.arena);
+    }
+    return !findings->prover.broken;
+}

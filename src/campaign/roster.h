@@ -1,0 +1,29 @@
+/* Who works in an output folder. A campaign is the workers that overlap in time. Each has a number,
+ * holds the lock of workers/N.lock for as long as it lives, and keeps its own summary in
+ * workers/N.json. The reports are made from those. */
+#ifndef SEAM_CAMPAIGN_ROSTER_H
+#define SEAM_CAMPAIGN_ROSTER_H
+
+#include "base/error.h"
+#include "report/summary.h"
+
+typedef struct {
+    size_t number; /* 0 for the one that began the campaign */
+    int lock;
+} seam_worker;
+
+/* Joins the campaign with that many workers or, if none is running, begins the next. Release them
+ * even on failure. */
+bool seam_roster_join(const char *out, seam_worker *workers, size_t count, seam_error *err);
+void seam_roster_release(seam_worker *worker);
+bool seam_roster_save(const char *out, const seam_worker *worker, const seam_summary *summary,
+                      seam_error *err);
+
+/* Each adds to `total`, which starts zeroed. A worker that has saved nothing adds nothing. */
+bool seam_roster_add(const char *out, size_t number, seam_summary *total, seam_error *err);
+bool seam_roster_add_all(const char *out, seam_summary *total, seam_error *err);
+
+/* As seam_roster_add_all, and writes summary.json and the reports from it. */
+bool seam_roster_publish(const char *out, seam_summary *total, seam_error *err);
+
+#endif

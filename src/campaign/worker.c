@@ -1,0 +1,320 @@
+#include "campaign/worker.h"
+
+#include "campaign/store.h"
+#include "os/chore.h"
+#include "os/clock.h"
+#include "search/search.h"
+
+enum {
+    /* State piles up in a target, and a finding that needs it must replay its whole history. So the
+     * target is restarted after this many conversations, unless that would take much of the run. */
+    CONVERSATIONS_IN_A_LIFE = 600,
+    LIFE_TO_START_RATIO = 40,
+    LARGEST_HISTORY = 24 << 20,
+    LIVES_BETWEEN_LEAK_CHECKS = 16,
+    /* What a failure costs, in ordinary conversations. Guesses, not timings, so that seeds repeat.
+     */
+    LOSS_OF_A_RESTART = 40,
+    LOSS_OF_A_WAIT = 200,
+    LOSS_OF_MEMORY = 1000,
+    OVERTIME = 10000000,
+    SAVE_EVERY = 1000000,
+    TRADE_EVERY = 1000000,
+    PUBLISH_EVERY = 5000000,
+};
+
+typedef struct {
+    seam_runner runner; /* first, so that its callbacks can find the rest */
+    seam_rig *rig;
+    seam_summary *summary;
+    seam_shift shift;
+    seam_findings *findings;
+    seam_search *search;
+    seam_error *err;
+    int64_t began, ends;
+    seam_chore saving, trading, publishing;
+    size_t findings_saved;
+    seam_map seen; /* the paths in the corpus that this worker has written or played */
+    bool *hangs;   /* by method index: known to, so not waited for long */
+
+    seam_arena play_arena;
+    seam_result result;
+
+    /* The target's life since its last start. */
+    seam_arena history_arena;
+    seam_conversation *history;
+    size_t history_count;
+    int64_t born;
+    uint64_t full_lives;
+} worker;
+
+static void save(worker *w)
+{
+    const char *out = w->rig->settings->out;
+    bool *broken = &w->findings->prover.broken;
+    const bool urgent = w->summary->findings.count > w->findings_saved;
+    if (!*broken && seam_chore_begin(&w->saving, urgent)) {
+        w->findings_saved = w->summary->findings.count;
+        *broken = !seam_roster_save(out, w->shift.worker, w->summary, w->err);
+        seam_chore_end(&w->saving);
+    }
+    if (!*broken && w->shift.publishes && seam_chore_begin(&w->publishing, false)) {
+        seam_summary total = {0};
+        *broken = !seam_roster_publish(out, &total, w->err);
+        seam_summary_free(&total);
+        seam_chore_end(&w->publishing);
+    }
+}
+
+static void update(worker *w, const char *activity)
+{
+    seam_summary *summary = w->summary;
+    summary->seconds = (double)(seam_clock_now() - w->began) / 1e6;
+    summary->edges = seam_search_edges(w->search);
+    summary->corpus_size = seam_search_corpus_size(w->search);
+    seam_summary_sample(summary,
+                        (seam_sample){summary->seconds, summary->edges, summary->corpus_size});
+    seam_terminal_status(w->findings->terminal, summary, activity);
+    save(w);
+}
+
+static void while_shrinking(void *context)
+{
+    update(context, "shrinking");
+}
+
+static bool is_halted(const worker *w)
+{
+    return w->findings->prover.broken || *w->rig->interrupted ||
+           (w->rig->settings->first && w->summary->findings.count > 0);
+}
+
+static bool is_over(const worker *w)
+{
+    const seam_optional runs = w->shift.runs;
+    return is_halted(w) || seam_clock_now() >= w->ends ||
+           (runs.given && w->summary->conversations >= runs.value);
+}
+
+static bool start_life(worker *w)
+{
+    seam_arena_reset(&w->history_arena);
+    w->history_count = 0;
+    if (!seam_rig_start(w->rig, w->err))
+        return false;
+    w->born = seam_clock_now();
+    return true;
+}
+
+/* With --runs nothing depends on the clock, so that a seed repeats a run exactly. */
+static bool is_last_of_life(const worker *w)
+{
+    if (w->history_arena.used > LARGEST_HISTORY)
+        return true;
+    return w->history_count + 1 >= CONVERSATIONS_IN_A_LIFE &&
+           (w->rig->settings->runs.given ||
+            seam_clock_now() - w->born >= LIFE_TO_START_RATIO * w->rig->start_cost);
+}
+
+/* A leak checker takes its time, so it is asked often only at first. */
+static bool is_leak_check_due(uint64_t life)
+{
+    return (life & (life - 1)) == 0 || life % LIVES_BETWEEN_LEAK_CHECKS == 0;
+}
+
+static unsigned loss_of(const seam_failure *failure)
+{
+    if (failure->at_exit)
+        return 0;
+    if (strcmp(failure->check, "hang") == 0)
+        return LOSS_OF_A_WAIT;
+    if (strcmp(failure->check, "memory") == 0)
+        return LOSS_OF_MEMORY;
+    return strcmp(failure->check, "crash") == 0 || strcmp(failure->check, "protocol") == 0
+               ? LOSS_OF_A_RESTART
+               : 0;
+}
+
+static unsigned deal_with_failures(worker *w, const seam_conversation *conversation)
+{
+    seam_play *play = &w->result.play;
+    const seam_bytes features = {(const char *)play->features.items,
+                                 play->features.count * sizeof(uint32_t)};
+    play->features.items = (const void *)seam_arena_copy(&w->play_arena, features).data;
+    const int64_t last_moment =
+        w->ends == INT64_MAX ? w->ends : w->ends + OVERTIME - 3 * OVERTIME / 10;
+    unsigned loss = 0;
+    for (size_t i = 0; i < w->result.failures.count && !is_halted(w); i++) {
+        const seam_failure *failure = &w->result.failures.items[i];
+        loss = SEAM_MAX(loss, loss_of(failure));
+        if (!seam_findings_recognise(w->findings, failure))
+            seam_findings_examine(
+                w->findings,
+                (seam_sighting){conversation, &w->result, failure, w->history, w->history_count},
+                last_moment);
+        if (strcmp(failure->check, "hang") == 0 && failure->call &&
+            seam_findings_find(w->findings, failure))
+            w->hangs[failure->call->method->index] = true;
+    }
+    return loss;
+}
+
+static bool play(worker *w, const seam_conversation *conversation, bool compare, bool then_exit)
+{
+    const seam_play_options options = {
+        .timeout = (int64_t)w->rig->settings->timeout.value,
+        .short_timeout = seam_short_timeout(w->rig),
+        .hurried = w->hangs,
+        .lockstep = w->rig->settings->runs.given && w->rig->settings->seed.given,
+        .valid_only = w->rig->settings->valid_only,
+        .compare = compare,
+        .then_exit = then_exit,
+    };
+    seam_arena_reset(&w->play_arena);
+    if (seam_rig_play(w->rig, &w->play_arena, conversation, options, &w->result, w->err))
+        return !w->result.play.transcript.interrupted;
+    w->findings->prover.broken = !*w->rig->interrupted;
+    return false;
+}
+
+static seam_trial run(seam_runner *runner, const seam_conversation *conversation, bool compare)
+{
+    worker *w = (worker *)runner;
+    seam_executor *executor = &w->rig->executor;
+    if (!is_over(w) && !executor->running && !start_life(w))
+        w->findings->prover.broken = !*w->rig->interrupted;
+    const bool last = is_last_of_life(w);
+    if (is_over(w) || !play(w, conversation, compare, last && is_leak_check_due(++w->full_lives)))
+        return (seam_trial){0};
+    seam_summary_count(w->summary, &w->result.play.transcript);
+    update(w, NULL);
+    for (size_t i = 0; i < w->result.failures.remark_count; i++)
+        seam_findings_warn(w->findings, &w->result.failures.remarks[i]);
+    const unsigned loss = w->result.failures.count ? deal_with_failures(w, conversation) : 0;
+    if (w->result.failures.count > 0)
+        update(w, NULL);
+    if (last)
+        seam_executor_stop(executor);
+    if (executor->running)
+        SEAM_PUSH(&w->history_arena, w->history, w->history_count,
+                  seam_conversation_clone(&w->history_arena, *conversation));
+    /* A client is restarted for each conversation anyway. */
+    return (seam_trial){&w->result.play, executor->client
+                                             ? (loss + LOSS_OF_A_RESTART - 1) / LOSS_OF_A_RESTART
+                                             : loss};
+}
+
+static void keep(seam_runner *runner, const seam_conversation *conversation)
+{
+    worker *w = (worker *)runner;
+    if (w->findings->prover.broken)
+        return;
+    const char *path = seam_store_entry(&w->play_arena, w->rig->settings->out, w->rig->schema,
+                                        conversation, w->err);
+    if (path)
+        seam_store_see(&w->seen, path);
+    w->findings->prover.broken = !path;
+}
+
+static void offer(worker *w, const char *path, seam_origin origin)
+{
+    seam_arena arena = {0};
+    seam_conversation conversation;
+    seam_error why;
+    if (seam_rig_read_conversation(w->rig, &arena, path, &conversation, &why))
+        seam_search_offer(w->search, &conversation, origin);
+    else if (origin != SEAM_ORIGIN_PEER)
+        seam_findings_remark(w->findings, "skipping %s", why.message);
+    seam_arena_free(&arena);
+}
+
+/* Plays what is in the corpus on disk and is new to this worker. */
+static void trade(worker *w, seam_origin origin)
+{
+    if (!seam_chore_begin(&w->trading, false) || is_over(w))
+        return;
+    seam_arena arena = {0};
+    seam_paths paths = {0};
+    w->findings->prover.broken =
+        !seam_store_list_corpus(&arena, w->rig->settings->out, &paths, w->err);
+    seam_chore_end(&w->trading);
+    for (size_t i = 0; i < paths.count && !is_over(w); i++)
+        if (seam_store_see(&w->seen, paths.items[i]))
+            offer(w, paths.items[i], origin);
+    seam_arena_free(&arena);
+}
+
+static seam_search *new_search(worker *w)
+{
+    seam_rig *rig = w->rig;
+    const size_t number = w->shift.worker->number;
+    const seam_search_options options = {
+        .schema = rig->schema,
+        .manners = seam_rig_manners(rig),
+        .seed = number > 0 ? seam_hash_mix(w->summary->seed, number) : w->summary->seed,
+        .worker = number,
+        .comparisons = rig->executor.target->feedback(rig->executor.target).comparisons,
+        .dictionary = &rig->dictionary,
+    };
+    return seam_search_new(options, &w->runner);
+}
+
+static void search(worker *w)
+{
+    static const seam_conversation nothing;
+    seam_rig *rig = w->rig;
+    w->search = new_search(w);
+    w->summary->running = 1;
+    update(w, NULL);
+    if (rig->setup.count > 0)
+        seam_search_offer(w->search, &rig->setup, SEAM_ORIGIN_SAVED);
+    trade(w, SEAM_ORIGIN_SAVED);
+    for (size_t i = 0; i < w->shift.seeds.count && !is_over(w); i++)
+        offer(w, w->shift.seeds.items[i], SEAM_ORIGIN_NEW);
+    while (seam_search_advance(w->search))
+        trade(w, SEAM_ORIGIN_PEER);
+    if (!is_halted(w) && rig->executor.running && play(w, &nothing, false, true))
+        deal_with_failures(w, &nothing);
+    update(w, NULL);
+    seam_search_free(w->search);
+}
+
+bool seam_worker_run(seam_shift shift)
+{
+    seam_prover *prover = &shift.findings->prover;
+    const seam_settings *settings = prover->rig->settings;
+    seam_summary *summary = shift.findings->summary;
+    worker w = {
+        .runner = {run, keep},
+        .rig = prover->rig,
+        .summary = summary,
+        .shift = shift,
+        .findings = shift.findings,
+        .err = prover->err,
+        .saving = {.period = SAVE_EVERY},
+        .trading = {.period = TRADE_EVERY},
+        .publishing = {.period = PUBLISH_EVERY},
+        .hangs = seam_arena_alloc(&summary->arena, summary->method_count, sizeof(bool)),
+    };
+    const bool started = !is_halted(&w) && start_life(&w);
+    prover->broken |= !started && !is_halted(&w);
+    /* A count of runs is meant to be reached, so the default time does not cut it short. */
+    const bool timed = settings->time.value > 0 && (settings->time.given || !settings->runs.given);
+    summary->began = seam_clock_date();
+    w.began = seam_clock_now();
+    w.ends = timed ? w.began + (int64_t)settings->time.value : INT64_MAX;
+    prover->tick = while_shrinking;
+    prover->context = &w;
+    if (started)
+        search(&w);
+    prover->tick = NULL;
+    prover->context = NULL;
+    summary->running = 0;
+    seam_error later;
+    prover->broken |=
+        !seam_roster_save(settings->out, shift.worker, summary, prover->broken ? &later : w.err);
+    seam_map_free(&w.seen);
+    seam_arena_free(&w.play_arena);
+    seam_arena_free(&w.history_arena);
+    return !prover->broken;
+}
