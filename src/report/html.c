@@ -68,7 +68,7 @@ static void add_circumstances(const seam_page *page)
     else
         seam_buffer_add_text(page->out, "Ended");
     if (began > 0 && gmtime_r(&began, &parts) && strftime(date, sizeof date, "%F %R", &parts))
-        seam_buffer_printf(page->out, " · began %s UTC", date);
+        seam_buffer_printf(page->out, " · began <time>%s</time> UTC", date);
     seam_buffer_printf(page->out, " · seed %" PRIu64 "</p>\n", summary->seed);
 }
 

@@ -73,8 +73,9 @@ static const struct gap {
      "<code>--dict FILE</code>, or set <code>suggest</code> or <code>pin</code> for the field in "
      "<code>seam.lua</code>. If a field holds encoded data, name its format with "
      "<code>--payload</code> or <code>payloads</code>.",
-     "The client called these, but Seam never answered with success. Run for longer, or give a "
-     "rule such as <code>on METHOD: return</code> in <code>--setup FILE</code>."},
+     "The client called these, but Seam never answered one with success: it also refuses and "
+     "stalls on purpose. Run for longer with <code>--time</code>, and check that the client's "
+     "requests fit the schema."},
     {"Never called", never_called,
      "A method needs an object that has it. Make the method that returns the object succeed, or "
      "fetch one in <code>--setup FILE</code>. Otherwise, run for longer with <code>--time</code>.",

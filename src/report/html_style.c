@@ -41,7 +41,7 @@ static const char layout[] =
     ".gap{padding:.9rem 1.1rem .5rem}\n"
     ".gap ul{margin:.4rem 0 .7rem}\n"
     ".gap li>code{margin-right:.5rem;font-weight:600}\n"
-    ".advice code{white-space:nowrap}\n";
+    "time,.advice code{white-space:nowrap}\n";
 
 static const char findings[] =
     "summary{padding:.8rem 1.1rem;cursor:pointer}\n"
