@@ -34,8 +34,6 @@ static bool create(seam_bytes text, seam_error *err)
 int seam_command_init(seam_invocation *invocation, seam_error *err)
 {
     const seam_settings *settings = &invocation->settings;
-    if (!seam_starter_may_write(settings, err))
-        return SEAM_EXIT_TROUBLE;
     seam_arena *arena = &invocation->arena;
     seam_buffer text = {0};
     seam_buffer_add_text(&text,

@@ -35,7 +35,7 @@ class CampaignTest(SeamTest):
             [str(word) for word in (SEAM, *words)], cwd=self.folder, stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options,
         )  # fmt: skip
-        self.addCleanup(process.communicate)
+        self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
 
@@ -194,8 +194,9 @@ class Merging(CampaignTest):
         self.assertEqual((self.corpus("a"), self.corpus("b")), before)
         self.assertEqual((merged["conversations"], merged["corpus"]), (count, len(self.corpus())))
         self.assertLess(merged["corpus"], count / 3)
-        # A few edges depend on how the target's reads fall.
-        self.assertGreater(self.search(*ipc(), runs=merged["corpus"])["edges"], 0.99 * whole["edges"])
+        # Played several times over, since some edges need state that piles up in the target.
+        again = self.search("--out", "d", *("--corpus", "seam-out") * 5, *ipc(), runs=5 * merged["corpus"])
+        self.assertGreater(min(again["edges"], merged["edges"]), 0.995 * whole["edges"])
 
     def test_in_place_it_keeps_what_it_could_not_judge_and_what_people_named(self):
         self.search(*ipc(), runs=1500)

@@ -109,7 +109,7 @@ class Init(SeamTest):
 
     def test_a_broken_file_is_left_alone(self):
         path = self.write("seam.lua", "return {{{")
-        self.assert_trouble(("init", *NOTES), "seam.lua")
+        self.assert_trouble(("init", *NOTES), "seam.lua exists already")
         self.assertEqual(path.read_text(encoding="utf-8"), "return {{{")
 
     def test_a_link_to_nowhere_is_not_followed(self):
