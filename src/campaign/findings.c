@@ -218,6 +218,14 @@ static void dismiss(seam_findings *findings, seam_failure failure)
     seam_findings_warn(findings, &failure);
 }
 
+/* The target did die, whether or not it does so again. But with no stack, that may have come of
+ * the same signal that is stopping Seam. */
+static bool is_evident_crash(const seam_prover *prover, seam_sighting sighting)
+{
+    return strcmp(sighting.failure->check, "crash") == 0 &&
+           (sighting.result->play.ending.located || !*prover->rig->interrupted);
+}
+
 void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int64_t last_moment)
 {
     seam_prover *prover = &findings->prover;
@@ -233,8 +241,7 @@ void seam_findings_examine(seam_findings *findings, seam_sighting sighting, int6
         seam_map_put(&findings->unproved, seam_failure_key(&seen.failure))->number |= 1;
     } else if (proved && seam_proof_shrink(prover, &proof)) {
         record(findings, &proof, found_after);
-    } else if (strcmp(seen.failure.check, "crash") == 0) {
-        /* The target did die, and there is a report of it, whether or not it does so again. */
+    } else if (is_evident_crash(prover, sighting)) {
         proof = seen;
         proof.conversation = seam_conversation_tidy(&arena, proof.conversation);
         proof.flaky = !prover->broken && !*prover->rig->interrupted;

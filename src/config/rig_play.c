@@ -5,7 +5,9 @@
 #include "config/node.h"
 #include "os/clock.h"
 
-enum { LOG_SHOWN = 2000 };
+#include <time.h>
+
+enum { LOG_SHOWN = 2000, SIGNAL_LAG = 150000 };
 
 /* Runs a client once on plain replies, which shows whether it works at all and how it ends. */
 static bool meet_client(seam_rig *rig, seam_executor *executor, seam_error *err)
@@ -43,6 +45,9 @@ bool seam_rig_start(seam_rig *rig, seam_error *err)
         return true;
     const int64_t before = seam_clock_now();
     const bool started = start(rig, &rig->executor, err);
+    /* A scheduler that ends a job signals each of its processes, and may reach the target first. */
+    if (!started && !*rig->interrupted)
+        nanosleep(&(struct timespec){.tv_nsec = SIGNAL_LAG * 1000L}, NULL);
     const int64_t cost = seam_clock_now() - before;
     rig->start_cost = rig->start_cost ? SEAM_MIN(rig->start_cost, cost) : cost;
     return started;
