@@ -3,7 +3,7 @@
 #include "report/markup.h"
 #include "report/terminal.h"
 
-enum { MOST_UNFOLDED = 5 };
+enum { MOST_UNFOLDED = 5, LONGEST_UNBROKEN = 24 };
 
 static const char *arrow_class(const seam_page *page, const seam_arrow *arrow)
 {
@@ -33,6 +33,21 @@ static void add_diagram(const seam_page *page, const seam_finding *finding)
     seam_buffer_add_text(page->out, "</ol>\n</figure>\n");
 }
 
+/* A browser would break a line at any hyphen, so short words are kept whole. */
+static void add_replay(const seam_page *page, const char *replay)
+{
+    seam_buffer_add_text(page->out, "<h4>Replay</h4>\n<pre class=\"replay\">");
+    for (const char *rest = seam_details_command(page->arena, replay); *rest;) {
+        const seam_bytes word = {rest, *rest == ' ' ? 1 : strcspn(rest, " ")};
+        const bool whole = word.size <= LONGEST_UNBROKEN && memchr(word.data, '-', word.size);
+        seam_buffer_add_text(page->out, whole ? "<span>" : "");
+        seam_markup_add(page->out, word);
+        seam_buffer_add_text(page->out, whole ? "</span>" : "");
+        rest += word.size;
+    }
+    seam_buffer_add_text(page->out, "</pre>\n");
+}
+
 static void add_evidence(const seam_page *page, const seam_finding *finding)
 {
     seam_buffer *out = page->out;
@@ -46,8 +61,7 @@ static void add_evidence(const seam_page *page, const seam_finding *finding)
         seam_markup_wrap(out, "<h4>What the target reported</h4>\n<pre class=\"stack\">\n",
                          seam_details_abridge(page->arena, finding->report), "</pre>\n");
     if (finding->replay)
-        seam_markup_wrap(out, "<h4>Replay</h4>\n<pre class=\"replay\">\n",
-                         seam_details_command(page->arena, finding->replay), "</pre>\n");
+        add_replay(page, finding->replay);
     seam_buffer_add_text(out, "</div>\n");
 }
 

@@ -84,8 +84,8 @@ static const struct gap {
      "<code>seam.lua</code>, give words with <code>--dict FILE</code>, or name the field's format "
      "with <code>--payload</code>."},
     {"Skipped", skipped,
-     "Seam left these out. Change <code>--include</code> or <code>--exclude</code>, or mend what "
-     "the reason names; <code>seam list</code> shows the effect.",
+     "If you want one of these exercised, change <code>--include</code> or <code>--exclude</code>, "
+     "or mend what its reason names. <code>seam list</code> shows the effect.",
      NULL},
 };
 

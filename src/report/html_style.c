@@ -52,7 +52,8 @@ static const char findings[] =
     ".story{display:flex;flex-wrap:wrap;gap:1rem 1.6rem;padding:1.1rem 1.1rem .2rem;\n"
     "border-top:1px solid var(--line)}\n"
     ".story>*{flex:1 1 24rem;min-width:0}\n"
-    ".replay{-webkit-user-select:all;user-select:all}\n";
+    ".replay{-webkit-user-select:all;user-select:all}\n"
+    ".replay span{white-space:pre}\n";
 
 static const char diagram[] =
     ".actors{display:flex;justify-content:space-between}\n"
@@ -74,7 +75,7 @@ static const char diagram[] =
     ".sequence .note{width:fit-content;margin:.9rem -1.5rem 0;padding:.3rem .7rem;\n"
     "border:1px solid var(--line);border-radius:6px;background:var(--well);color:var(--ink);\n"
     "text-align:left}\n"
-    ".sequence .note.in{margin-left:auto;border-color:var(--bad);color:var(--bad)}\n"
+    ".sequence .note.in{margin-left:auto}\n"
     ".sequence .note::after{content:none}\n";
 
 static const char chart[] =
