@@ -13,3 +13,10 @@ target_link_options(ipc-server-fast PRIVATE -fno-sanitize=all)
 set_target_properties(ipc-server-fast PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_subdirectory(ingress)
+
+include(peers/peers.cmake)
+file(GLOB services CONFIGURE_DEPENDS services/*/CMakeLists.txt)
+foreach(service ${services})
+  get_filename_component(folder ${service} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
