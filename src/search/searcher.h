@@ -1,0 +1,88 @@
+/* The state of a search, shared by its parts: playing and keeping (triage.c), the order of the
+ * sweep (survey.c), and the division of work (search.c). */
+#ifndef SEAM_SEARCH_SEARCHER_H
+#define SEAM_SEARCH_SEARCHER_H
+
+#include "search/avoid.h"
+#include "search/hints.h"
+#include "search/medley.h"
+#include "search/search.h"
+#include "search/sweep.h"
+
+enum { WORK_QUICK_SWEEP, WORK_THOROUGH_SWEEP, WORK_HINTS, WORK_SEQUELS, WORK_MUTATE, WORK_KINDS };
+
+typedef enum { UNSWEPT, SWEPT_REFUSED, SWEPT } sweep_state;
+
+typedef struct {
+    const seam_entry **items;
+    size_t count, next;
+} entry_queue;
+
+/* A call from the target whose answers are yet to be swept, in the entry that first caused it. */
+typedef struct {
+    const seam_entry *entry;
+    seam_rule rule;
+} callback_job;
+
+struct seam_search {
+    seam_search_options options;
+    seam_runner *runner;
+    seam_sweeper sweeper, sequeller;
+    seam_hinter hinter;
+    seam_rng rng;
+    seam_arena arena;  /* as long as the search */
+    seam_arena work;   /* for one piece of work */
+    seam_arena triage; /* for one new entry */
+    seam_catalog catalog;
+    seam_corpus corpus;
+    seam_novelty novelty;
+    seam_avoider avoider;
+    seam_medley medley;
+    seam_medley_rank rank; /* of the variants that are being made */
+    bool over;
+
+    uint64_t calls;
+    unsigned passed_over;     /* mutants avoided since the last one played */
+    double spent[WORK_KINDS]; /* calls, divided by the share */
+    size_t baselines_done;
+    size_t first_swept;     /* among the callable methods */
+    sweep_state *sweeps[2]; /* by pass and method index */
+    size_t *progress_swept; /* by method index: as of its last sweep */
+    bool raw_swept;
+    seam_map extremes_done;
+    const seam_entry *
+        *callers; /* by method index: the simplest entry in which the target calls it */
+    callback_job *callbacks;
+    size_t callback_count, next_callback[2], next_conduct;
+    entry_queue unhinted, unextended;
+};
+
+#define SEARCH_OF(pointer, member) \
+    ((seam_search *)((char *)(pointer)-offsetof(seam_search, member)))
+
+/* triage.c */
+
+seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent);
+seam_trial seam_search_try(seam_search *search, const seam_conversation *conversation,
+                           bool compare);
+
+/* NULL if the target went down or the campaign is over. */
+const seam_play *seam_search_run(seam_search *search, const seam_conversation *conversation,
+                                 bool compare);
+
+/* Takes the conversation into the corpus if its play shows anything new. May play again. */
+void seam_search_consider(seam_search *search, const seam_conversation *conversation,
+                          const seam_play *play);
+
+/* survey.c */
+
+/* The `take` of the search's sweeper. */
+seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
+                                            const char *name);
+void seam_search_baseline(seam_search *search, const seam_method *method);
+
+/* Each does one piece of work. False if there was none. */
+bool seam_search_quick_sweep(seam_search *search);
+bool seam_search_thorough_sweep(seam_search *search);
+
+#endif

@@ -1,0 +1,206 @@
+/* Playing a conversation, and deciding whether and in what form the corpus keeps it. */
+#include "search/searcher.h"
+
+enum { CALLS_IN_A_START = 100, CALLS_IN_A_CONNECTION = 2, MOST_TRIMS = 24, DEAREST_STUDIED = 40 };
+
+seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent)
+{
+    return (seam_draft){
+        .arena = &search->work,
+        .rng = rng,
+        .catalog = &search->catalog,
+        .dictionary = search->options.dictionary,
+        .corpus = &search->corpus,
+        .manners = search->options.manners,
+        .conversation = parent ? parent->conversation : (seam_conversation){0},
+        .parent = parent,
+    };
+}
+
+/* The step that was last under way. */
+static const seam_step *culprit_of(const seam_transcript *transcript)
+{
+    for (size_t i = transcript->call_count; i-- > 0;)
+        if (transcript->calls[i]->step)
+            return transcript->calls[i]->step;
+    return NULL;
+}
+
+seam_trial seam_search_try(seam_search *search, const seam_conversation *conversation, bool compare)
+{
+    const seam_trial trial =
+        search->over ? (seam_trial){0} : search->runner->run(search->runner, conversation, compare);
+    search->over = !trial.play;
+    if (search->over)
+        return trial;
+    const seam_transcript *transcript = &trial.play->transcript;
+    search->calls += trial.loss + (search->options.manners.client
+                                       ? CALLS_IN_A_START
+                                       : CALLS_IN_A_CONNECTION + transcript->call_count);
+    seam_catalog_learn(&search->catalog, transcript);
+    seam_avoider_learn(&search->avoider, transcript->arena, conversation,
+                       trial.loss ? culprit_of(transcript) : NULL, trial.loss);
+    return trial;
+}
+
+const seam_play *seam_search_run(seam_search *search, const seam_conversation *conversation,
+                                 bool compare)
+{
+    const seam_trial trial = seam_search_try(search, conversation, compare);
+    return trial.loss ? NULL : trial.play;
+}
+
+/* Rules that are there already would get in the way of those that the sweep adds. */
+static size_t clutter_of(const seam_entry *entry)
+{
+    size_t clutter = entry->cost + (entry->malformed ? 100 : 0);
+    for (size_t i = 0; i < entry->conversation.count; i++)
+        clutter += entry->conversation.steps[i].kind == SEAM_STEP_CALL ? 1 : 20;
+    return clutter;
+}
+
+static void queue_callbacks(seam_search *search, const seam_entry *entry,
+                            const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_method *method = transcript->calls[i]->method;
+        const seam_entry **simplest = &search->callers[method->index];
+        if (!transcript->calls[i]->incoming || method->skipped ||
+            (*simplest && clutter_of(entry) + 10 > clutter_of(*simplest)))
+            continue;
+        *simplest = entry;
+        SEAM_PUSH(&search->arena, search->callbacks, search->callback_count,
+                  (callback_job){entry, {.method = method}});
+    }
+}
+
+static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
+                  seam_news news, seam_origin origin)
+{
+    const seam_news firsts = seam_novelty_novel_part(&search->novelty, &search->triage, news);
+    seam_novelty_accept(&search->novelty, news);
+    const seam_entry *entry =
+        seam_corpus_add(&search->corpus, conversation, &play->transcript, firsts);
+    if (!entry)
+        return;
+    queue_callbacks(search, entry, &play->transcript);
+    if (news.novel)
+        seam_catalog_discover(&search->catalog, &play->transcript);
+    if (origin == SEAM_ORIGIN_NEW)
+        search->runner->keep(search->runner, &entry->conversation);
+    const bool too_dear =
+        search->options.manners.client ? conversation->count > 2 : entry->cost > DEAREST_STUDIED;
+    if (!news.novel || conversation->count == 0 || too_dear || origin == SEAM_ORIGIN_PEER)
+        return;
+    if (search->options.comparisons)
+        SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
+    if (!entry->malformed)
+        SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
+}
+
+static bool still_shows(seam_search *search, const seam_conversation *conversation, seam_news news)
+{
+    const seam_play *play = seam_search_run(search, conversation, false);
+    return play &&
+           seam_novelty_repeated(&search->novelty, &search->triage, news, play).count == news.count;
+}
+
+/* Drops the steps and repeats that the news does not depend on. */
+static seam_conversation trim(seam_search *search, seam_conversation conversation, seam_news news)
+{
+    seam_arena *arena = &search->triage;
+    int tries = MOST_TRIMS;
+    for (size_t size = (conversation.count + 3) / 4; size > 0;
+         size = size > 2 ? size / 2 : size - 1) {
+        for (size_t end = conversation.count; end > 0 && tries > 0; end -= SEAM_MIN(size, end)) {
+            const size_t start = end - SEAM_MIN(size, end);
+            const seam_conversation shorter =
+                seam_conversation_drop_range(arena, conversation, start, end);
+            /* A step that all the later ones need will not go. */
+            if (shorter.count == start && end < conversation.count && conversation.count < 8)
+                continue;
+            if (shorter.count > 0 && tries-- > 0 && still_shows(search, &shorter, news))
+                conversation = shorter;
+        }
+    }
+    for (size_t i = 0; i < conversation.count; i++) {
+        for (seam_step step = conversation.steps[i]; step.times > 1;) {
+            step.times = step.times > 4 ? step.times / 4 + 1 : 1;
+            const seam_conversation fewer = seam_conversation_replace(arena, conversation, i, step);
+            if (!still_shows(search, &fewer, news))
+                break;
+            conversation = fewer;
+        }
+    }
+    return conversation;
+}
+
+/* Each rule that led to new code becomes an entry by itself. */
+static void consider_passages(seam_search *search, const seam_conversation *conversation,
+                              const seam_play *play)
+{
+    seam_arena *arena = &search->triage;
+    for (size_t i = 0; i < play->passage_count; i++) {
+        const seam_passage *passage = &play->passages[i];
+        if (!passage->rule)
+            continue;
+        seam_arena_reset(arena);
+        const seam_conversation alone = {passage->rule, 1, conversation->last_label};
+        const seam_play part = {.transcript = {.arena = arena}, .features = passage->features};
+        const seam_news news = seam_novelty_of(&search->novelty, arena, &part);
+        if (news.count > 0 && seam_conversation_in_order(arena, &alone))
+            admit(search, &alone, play, news, SEAM_ORIGIN_NEW);
+    }
+}
+
+/* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
+ * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
+ * come too often to be worth any play, and a client is too dear to run again. */
+void seam_search_consider(seam_search *search, const seam_conversation *conversation,
+                          const seam_play *play)
+{
+    seam_arena *arena = &search->triage;
+    consider_passages(search, conversation, play);
+    seam_arena_reset(arena);
+    seam_news news = seam_novelty_of(&search->novelty, arena, play);
+    seam_conversation kept = *conversation;
+    if (news.novel && !search->options.manners.client &&
+        (play = seam_search_run(search, conversation, false))) {
+        const seam_news steady = seam_novelty_repeated(
+            &search->novelty, arena, seam_novelty_novel_part(&search->novelty, arena, news), play);
+        if (steady.count > 0) {
+            kept = trim(search, kept, steady);
+            if ((play = seam_search_run(search, &kept, false)))
+                news = seam_novelty_of(&search->novelty, arena, play);
+        }
+    }
+    if (!play)
+        seam_novelty_accept(&search->novelty, news);
+    else if (news.count > 0)
+        admit(search, &kept, play, news, SEAM_ORIGIN_NEW);
+}
+
+static bool calls_skipped(const seam_search *search, const seam_conversation *conversation)
+{
+    for (size_t i = 0; i < conversation->count; i++) {
+        const seam_method *method = conversation->steps[i].method;
+        if (method && !search->catalog.facts[method->index].callable)
+            return true;
+    }
+    return false;
+}
+
+void seam_search_offer(seam_search *search, const seam_conversation *conversation,
+                       seam_origin origin)
+{
+    seam_arena_reset(&search->work);
+    seam_arena_reset(&search->triage);
+    const seam_conversation seed =
+        seam_conversation_without_expectations(&search->work, *conversation);
+    const seam_play *play =
+        calls_skipped(search, &seed) ? NULL : seam_search_run(search, &seed, false);
+    const seam_news news =
+        play ? seam_novelty_of(&search->novelty, &search->triage, play) : (seam_news){0};
+    if (news.count > 0)
+        admit(search, &seed, play, news, origin);
+}
