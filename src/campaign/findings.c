@@ -4,6 +4,7 @@
 #include "campaign/store.h"
 #include "model/script.h"
 #include "os/clock.h"
+#include "report/details.h"
 #include "report/total.h"
 
 #include <inttypes.h>
@@ -58,7 +59,7 @@ seam_finding *seam_finding_of(seam_arena *arena, const seam_schema *schema, cons
         .id = seam_proof_id(arena, proof),
         .path = path,
         .conversation = seam_buffer_finish(&text, arena).data,
-        .replay = seam_buffer_finish(&replay, arena).data,
+        .replay = seam_details_command(arena, seam_buffer_finish(&replay, arena).data),
         .report = seam_arena_copy(arena, proof->report),
         .steps = proof->conversation.count,
         .flaky = proof->flaky,
