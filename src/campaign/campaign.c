@@ -64,7 +64,7 @@ static void announce(const seam_findings *findings, size_t workers, bool joined)
         seam_terminal_note(terminal, "seam: joining the campaign that is running there");
 }
 
-static bool announce_corpus(const seam_findings *findings, seam_error *err)
+static bool announce_corpus(const seam_findings *findings, size_t *count, seam_error *err)
 {
     seam_arena arena = {0};
     seam_paths saved = {0};
@@ -73,6 +73,7 @@ static bool announce_corpus(const seam_findings *findings, seam_error *err)
     if (saved.count > 0)
         seam_terminal_note(findings->terminal, "seam: resuming with %zu saved conversation%s",
                            saved.count, seam_plural(saved.count));
+    *count = saved.count;
     seam_arena_free(&arena);
     return ok;
 }
@@ -90,7 +91,18 @@ static void mention_others(seam_terminal *terminal, const char *out, const seam_
     }
 }
 
-static bool work_and_report(seam_shift shift, seam_worker *workers, size_t count,
+/* Each worker plays all that is saved before it searches. */
+static void mention_shortfall(const seam_findings *findings, const seam_summary *own, size_t saved)
+{
+    if (own->conversations < own->workers * saved && own->findings.count == 0 &&
+        !*findings->prover.rig->interrupted)
+        seam_terminal_note(findings->terminal,
+                           "seam: note: the run ended before it had played the %zu conversation%s "
+                           "that it began with; allow it more, or see 'seam merge'",
+                           saved, seam_plural(saved));
+}
+
+static bool work_and_report(seam_shift shift, seam_worker *workers, size_t count, size_t saved,
                             seam_summary *total)
 {
     const seam_findings *findings = shift.findings;
@@ -108,6 +120,8 @@ static bool work_and_report(seam_shift shift, seam_worker *workers, size_t count
         seam_summary_add(total, own);
     }
     mention_others(findings->terminal, out, own, total);
+    if (worked)
+        mention_shortfall(findings, own, saved);
     seam_summary_free(&of_crew);
     return worked && published;
 }
@@ -121,8 +135,9 @@ static bool take_part(seam_shift shift, size_t count, seam_summary *total, seam_
     const bool joined = workers[0].number > 0;
     if (ok)
         announce(findings, count, joined);
-    ok = ok && seam_recheck_known(findings, true) && (joined || seam_recheck_old(findings)) &&
-         announce_corpus(findings, err) && work_and_report(shift, workers, count, total);
+    size_t saved = 0;
+    ok = ok && seam_recheck(findings, !joined) && announce_corpus(findings, &saved, err) &&
+         work_and_report(shift, workers, count, saved + shift.seeds.count, total);
     for (size_t i = 0; i < count; i++)
         seam_roster_release(&workers[i]);
     return ok;

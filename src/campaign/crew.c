@@ -105,6 +105,9 @@ static bool collect(crew *c)
         if (WIFSIGNALED(status))
             seam_error_set(&c->errors[i], "worker %zu was ended by a signal: %s",
                            c->workers[i].number, strsignal(WTERMSIG(status)));
+        else if (status != 0 && !*c->errors[i].message)
+            seam_error_set(&c->errors[i], "worker %zu ended with status %d", c->workers[i].number,
+                           WEXITSTATUS(status));
         if (status != 0)
             fail(c, &c->errors[i]);
     }

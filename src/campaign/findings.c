@@ -121,6 +121,11 @@ void seam_findings_distrust(seam_findings *findings, const char *id)
     seam_map_put(&findings->distrusted, hash_of(id));
 }
 
+void seam_findings_supersede(seam_findings *findings, const char *id)
+{
+    seam_map_put(&findings->superseded, hash_of(id));
+}
+
 /* Takes over a finding that another worker has proved and saved. */
 static bool adopt(seam_findings *findings, const char *id)
 {
@@ -153,12 +158,26 @@ bool seam_findings_recognise(seam_findings *findings, const seam_failure *failur
            adopt(findings, id.text);
 }
 
+/* Another worker may have put a good one in its place by now. */
+static bool is_still_unplayable(const seam_prover *prover, const seam_finding *finding)
+{
+    const char *path =
+        seam_arena_printf(prover->arena, "%s/%s", prover->rig->settings->out, finding->path);
+    seam_finding *stored;
+    seam_error unused;
+    return !seam_store_read_finding(prover->arena, path, &stored, &unused) ||
+           !seam_rig_read_permitted(prover->rig, prover->arena, path, &(seam_conversation){0},
+                                    &unused);
+}
+
 static bool save(seam_findings *findings, seam_finding *finding, seam_bytes log)
 {
     const seam_prover *prover = &findings->prover;
     const char *out = prover->rig->settings->out;
     seam_error unused; /* another worker may have moved it first */
-    if (seam_map_find(&findings->distrusted, hash_of(finding->id)))
+    if (seam_map_find(&findings->superseded, hash_of(finding->id)) ||
+        (seam_map_find(&findings->distrusted, hash_of(finding->id)) &&
+         is_still_unplayable(prover, finding)))
         seam_store_retire(prover->arena, out, finding->id, &unused);
     return seam_store_finding(out, finding, log, prover->err);
 }
@@ -259,6 +278,7 @@ void seam_findings_free(seam_findings *findings)
 {
     seam_map_free(&findings->by_id);
     seam_map_free(&findings->distrusted);
+    seam_map_free(&findings->superseded);
     seam_map_free(&findings->warned);
     seam_map_free(&findings->unproved);
 }

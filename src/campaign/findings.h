@@ -17,6 +17,7 @@ typedef struct {
     seam_replay_command command;
     seam_map by_id;      /* by the hash of an id: the finding that stands for that cause */
     seam_map distrusted; /* likewise: those in the output folder that could not be tried again */
+    seam_map superseded; /* likewise: those there whose conversation now fails otherwise */
     seam_map unproved;   /* by the key of a cause: how often it could not be made to happen again */
     seam_map warned;
 } seam_findings;
@@ -43,6 +44,9 @@ bool seam_findings_count_hit(seam_findings *findings, const char *id);
 
 /* The stored finding with that id is no sign that its cause still fails. */
 void seam_findings_distrust(seam_findings *findings, const char *id);
+
+/* The stored finding with that id makes way if another conversation shows its cause. */
+void seam_findings_supersede(seam_findings *findings, const char *id);
 
 /* Counts a failure whose cause is known, or passes over one that keeps failing to be proved. False
  * if it needs `seam_findings_examine`. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "campaign/store.h"
 #include "os/conversations.h"
+#include "report/total.h"
 
 enum { FLAKY_TRIES = 8 };
 
@@ -11,11 +12,19 @@ typedef struct {
     seam_findings *findings;
     seam_arena arena;
     const char *path;
-    seam_finding *saved; /* its finding.json, in the summary's arena; or NULL */
+    const char *former_id; /* of a saved finding whose conversation now fails otherwise */
+    seam_finding *saved;   /* its finding.json, in the summary's arena; or NULL */
     seam_conversation conversation;
     seam_result result;
     seam_proof *proofs; /* one for each failure */
 } retrial;
+
+/* Those with a failure that no finding stands for. They wait until all have been tried, since a
+ * later one may. */
+typedef struct {
+    retrial **items;
+    size_t count;
+} leftovers;
 
 static bool is_going(const seam_findings *findings)
 {
@@ -58,6 +67,25 @@ static bool retry(retrial *r)
     prover->arena = NULL;
     seam_executor_stop(&rig->executor);
     return true;
+}
+
+static retrial *new_retrial(seam_findings *findings, const char *path)
+{
+    retrial *r = SEAM_NEW(&findings->summary->arena, retrial);
+    *r = (retrial){.findings = findings, .path = path};
+    return r;
+}
+
+/* `later` may be NULL. */
+static void put_off_or_end(retrial *r, leftovers *later)
+{
+    bool unexplained = r->former_id != NULL;
+    for (size_t i = 0; r->proofs && i < r->result.failures.count; i++)
+        unexplained |= !seam_findings_find(r->findings, &r->result.failures.items[i]);
+    if (later && unexplained)
+        SEAM_PUSH(&r->findings->summary->arena, later->items, later->count, r);
+    else
+        seam_arena_free(&r->arena);
 }
 
 static void examine_the_rest(retrial *r)
@@ -129,7 +157,7 @@ static bool accept_failures(const retrial *r)
     return any;
 }
 
-static void recheck_known(retrial *r, bool examine)
+static void recheck_known(retrial *r)
 {
     seam_findings *findings = r->findings;
     const bool tried = retry(r);
@@ -141,11 +169,9 @@ static void recheck_known(retrial *r, bool examine)
             seam_terminal_note(findings->terminal, "seam: known, but no longer fails%s: %s",
                                r->result.failures.count ? " in that way" : "", r->path);
     }
-    if (tried && examine)
-        examine_the_rest(r);
 }
 
-bool seam_recheck_known(seam_findings *findings, bool examine)
+static bool recheck_all_known(seam_findings *findings, leftovers *later)
 {
     const seam_words *places = &findings->prover.rig->settings->known;
     seam_paths paths = {0};
@@ -157,19 +183,26 @@ bool seam_recheck_known(seam_findings *findings, bool examine)
         }
     }
     for (size_t i = 0; i < paths.count && is_going(findings); i++) {
-        retrial r = {.findings = findings, .path = paths.items[i]};
-        recheck_known(&r, examine);
-        seam_arena_free(&r.arena);
+        retrial *r = new_retrial(findings, paths.items[i]);
+        recheck_known(r);
+        put_off_or_end(r, later);
     }
     return !findings->prover.broken;
+}
+
+bool seam_recheck_known(seam_findings *findings)
+{
+    return recheck_all_known(findings, NULL);
 }
 
 static void count_again(retrial *r, const seam_proof *proof)
 {
     seam_findings *findings = r->findings;
     seam_finding *finding = seam_findings_draft(findings, proof);
-    if (!seam_findings_enter(findings, &findings->summary->findings, finding, &proof->failure))
+    if (!seam_findings_enter(findings, &findings->summary->findings, finding, &proof->failure)) {
+        seam_findings_count_hit(findings, finding->id);
         return;
+    }
     seam_terminal_note(findings->terminal, "seam: still fails: %s", finding->id);
     seam_terminal_finding(findings->terminal, finding);
     findings->prover.broken = !seam_store_refresh(findings->prover.rig->settings->out, finding,
@@ -207,14 +240,17 @@ static void recheck_old(retrial *r, const char *id)
     while (at < r->result.failures.count &&
            strcmp(seam_proof_id(&r->arena, &r->proofs[at]), id) != 0)
         at++;
-    if (at < r->result.failures.count)
+    if (at < r->result.failures.count) {
         count_again(r, &r->proofs[at]);
-    else
+    } else if (r->result.failures.count > 0) {
+        r->former_id = id;
+        seam_findings_supersede(r->findings, id);
+    } else {
         retire(r, id);
-    examine_the_rest(r);
+    }
 }
 
-bool seam_recheck_old(seam_findings *findings)
+static bool recheck_all_old(seam_findings *findings, leftovers *later)
 {
     seam_arena *arena = &findings->summary->arena;
     const char *out = findings->prover.rig->settings->out;
@@ -223,9 +259,36 @@ bool seam_recheck_old(seam_findings *findings)
         return false;
     for (size_t i = 0; i < ids.count && is_going(findings); i++) {
         const char *path = seam_store_finding_path(arena, ids.items[i]);
-        retrial r = {.findings = findings, .path = seam_arena_printf(arena, "%s/%s", out, path)};
-        recheck_old(&r, ids.items[i]);
-        seam_arena_free(&r.arena);
+        retrial *r = new_retrial(findings, seam_arena_printf(arena, "%s/%s", out, path));
+        recheck_old(r, ids.items[i]);
+        put_off_or_end(r, later);
     }
     return !findings->prover.broken;
+}
+
+/* An old finding goes only once its successor is saved, so that a kill in between loses neither. */
+static void follow_up(retrial *r)
+{
+    examine_the_rest(r);
+    if (r->former_id && is_going(r->findings) &&
+        !seam_finding_find(&r->findings->summary->findings, r->former_id))
+        retire(r, r->former_id);
+}
+
+bool seam_recheck(seam_findings *findings, bool old_too)
+{
+    leftovers later = {0};
+    const bool ok =
+        recheck_all_known(findings, &later) && (!old_too || recheck_all_old(findings, &later));
+    for (size_t i = 0; i < later.count; i++) {
+        if (ok)
+            follow_up(later.items[i]);
+        seam_arena_free(&later.items[i]->arena);
+    }
+    seam_map_clear(&findings->superseded);
+    if (!ok || findings->prover.broken)
+        return false;
+    /* Reports written now would leave out what has not been tried, as if it were fixed. */
+    return is_going(findings) ||
+           SEAM_FAIL(findings->prover.err, "stopped before the search had begun");
 }

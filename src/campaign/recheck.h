@@ -6,10 +6,12 @@
 #include "campaign/findings.h"
 
 /* The conversations under --known. What each fails with today is accepted, so that a finding stays
- * known when its line moves. With `examine`, a failure of another kind becomes a finding. */
-bool seam_recheck_known(seam_findings *findings, bool examine);
+ * known when its line moves. */
+bool seam_recheck_known(seam_findings *findings);
 
-/* The findings in the output folder: each counts for this run too, or moves to fixed/. */
-bool seam_recheck_old(seam_findings *findings);
+/* The same and, with `old_too`, the findings in the output folder: each counts for this run too, or
+ * moves to fixed/. A failure that none of them stands for becomes a finding. An interrupt is an
+ * error. */
+bool seam_recheck(seam_findings *findings, bool old_too);
 
 #endif

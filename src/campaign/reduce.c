@@ -1,5 +1,6 @@
 #include "campaign/reduce.h"
 
+#include "campaign/roster.h"
 #include "campaign/store.h"
 #include "os/conversations.h"
 #include "search/novelty.h"
@@ -178,11 +179,27 @@ static bool gather(reducer *r, seam_words places)
     return ok;
 }
 
+/* Judged without coverage, most of a corpus that was found with it would look useless, and go. */
 static bool check_feedback(const reducer *r)
 {
-    const seam_feedback feedback = r->rig->executor.target->feedback(r->rig->executor.target);
-    if (!feedback.coverage)
-        seam_terminal_note(r->terminal, "seam: note: no coverage, so only kinds of reply count");
+    if (r->rig->executor.target->feedback(r->rig->executor.target).coverage)
+        return true;
+    const char *out = r->rig->settings->out;
+    seam_summary campaign = {0};
+    seam_error unused;
+    const bool had_coverage = seam_roster_add_all(out, &campaign, &unused) && campaign.edges > 0;
+    seam_summary_free(&campaign);
+    if (had_coverage)
+        return SEAM_FAIL(r->err,
+                         "the corpus in %s was found with coverage, which this target lacks; use "
+                         "the instrumented build, or merge into another --out",
+                         out);
+    seam_terminal_note(r->terminal, "seam: note: no coverage, so only kinds of reply count");
+    return true;
+}
+
+static bool check_played(const reducer *r)
+{
     for (size_t i = 0; i < r->count; i++)
         if (r->candidates[i].played)
             return true;
@@ -199,8 +216,8 @@ bool seam_reduce(seam_rig *rig, seam_terminal *terminal, seam_words places, seam
     if (ok)
         drop_outdone(&r);
     *result = (seam_reduction){.read = r.count};
-    ok = ok && confirm(&r) && check_feedback(&r) && seam_store_open(rig->settings->out, err) &&
-         save(&r, result);
+    ok = ok && confirm(&r) && check_feedback(&r) && check_played(&r) &&
+         seam_store_open(rig->settings->out, err) && save(&r, result);
     result->edges = r.seen.edge_count;
     seam_novelty_free(&r.blank);
     seam_novelty_free(&r.seen);

@@ -112,7 +112,7 @@ int seam_command_replay(seam_invocation *invocation, seam_error *err)
                               .summary = &summary,
                               .terminal = &invocation->terminal,
                               .command = invocation->replay};
-    bool ok = seam_recheck_known(&findings, false);
+    bool ok = seam_recheck_known(&findings);
     for (size_t i = 0; ok && i < paths.count; i++)
         ok = replay_one(invocation, paths.items[i], &findings, &failed, err);
     seam_findings_free(&findings);

@@ -127,6 +127,50 @@ class Resuming(CampaignTest):
         self.assertEqual(seed.read_bytes(), before)
         self.assert_trouble(("run", "--corpus", "none", *quirks(*CORRECT)), "--corpus", "none")
 
+    def test_a_finding_is_shown_even_if_an_earlier_one_now_fails_like_it(self):
+        (finding,) = self.search(*quirks(*FAULTY), runs=50, status=1)["findings"]
+        shutil.copytree(self.out / "findings" / finding["id"], self.out / "findings/crash-0")
+        done = self.seam("run", "--runs", 1, *quirks(*FAULTY), status=1)
+        self.assertEqual(done.stdout.count("crash: "), 1, done.stdout)
+        self.assertEqual(self.finding_folders(), [finding["id"]])
+        self.assertEqual(self.finding_folders("fixed"), ["crash-0"])
+
+    def test_an_old_finding_stays_until_what_it_now_shows_is_saved(self):
+        old = self.conversation("seam-out/findings/crash-0/conversation.seam", 'root.knock(word: "")')
+        (finding,) = self.search(*quirks(*FAULTY), runs=1, status=1)["findings"]
+        # A file in the place of its folder keeps the successor from being saved.
+        shutil.rmtree(self.out / "findings" / finding["id"])
+        self.write(f"seam-out/findings/{finding['id']}", "")
+        (self.out / "fixed/crash-0").rename(old.parent)
+        self.seam("run", "--runs", 1, *quirks(*FAULTY), status=2)
+        self.assertTrue(old.exists())
+
+    def test_workers_replace_a_finding_that_no_longer_fits_only_once(self):
+        (finding,) = self.search(*quirks(*FAULTY), runs=50, status=1)["findings"]
+        self.conversation(f"seam-out/{finding['path']}", "root.gone()")
+        self.search("-j", 2, *quirks(*FAULTY), runs=100, status=1)
+        self.assertEqual(self.finding_folders("fixed"), [finding["id"]])
+
+    def test_an_interrupt_among_the_old_findings_leaves_the_reports_as_they_were(self):
+        self.search(*quirks(*FAULTY), runs=50, status=1)
+        before = (self.out / "summary.json").read_bytes()
+        self.conversation("slow.seam", 'root.knock(word: "a")')
+        hanging = quirks("hangs-once", self.folder / "hung")
+        process = self.start(
+            "run", "--known", "slow.seam", "--timeout", "200s", "--allow-write", self.folder, *hanging
+        )
+        self.wait_until((self.folder / "hung").exists)
+        process.terminate()
+        self.assertEqual(process.wait(PATIENCE), 2)
+        self.assertEqual((self.out / "summary.json").read_bytes(), before)
+
+    def test_a_run_too_short_for_its_seeds_says_so(self):
+        for name in "abc":
+            self.conversation(f"seeds/{name}.seam", f'root.knock(word: "{name}")')
+        for runs, said in ((2, True), (50, False)):
+            done = self.seam("run", "--corpus", "seeds", "--runs", runs, *quirks(*CORRECT))
+            self.assertEqual("ended before it had played" in done.stderr, said, done.stderr)
+
     def test_status_and_report_need_a_campaign_but_no_target(self):
         self.assert_trouble(("status",), "no campaign in seam-out")
         ran = self.search(*quirks(*FAULTY), runs=50, status=1)
@@ -180,7 +224,15 @@ class Known(CampaignTest):
 
     def test_another_failure_of_its_conversation_is_not_accepted(self):
         self.edit_entry(cause=lambda _: "another fault", id=lambda _: "crash-00000000")
-        self.search("--known", "known", *ipc("enum-range"), runs=1, status=1)
+        for _ in ("found", "resumed"):
+            done = self.seam("run", "--known", "known", "--runs", 1, *ipc("enum-range"), status=1)
+            self.assertEqual(done.stdout.count("crash: "), 1, done.stdout)
+
+    def test_an_entry_may_come_to_fail_like_a_later_one(self):
+        shutil.copytree(self.entry, self.folder / "known/z")
+        self.edit_entry(cause=lambda _: "another fault", id=lambda _: "crash-00000000")
+        summary = self.search("--known", "known", *ipc("enum-range"), runs=50)
+        self.assertEqual([finding["id"] for finding in summary["outdated"]], ["crash-00000000"])
 
 
 class Merging(CampaignTest):
@@ -206,6 +258,14 @@ class Merging(CampaignTest):
         self.assertIn("skipping", self.seam("merge", *ipc()).stderr)
         self.assertLess(len(self.corpus()), count)
         self.assertLessEqual({"0123456789abcdef.seam", "mine.seam"}, self.corpus().keys())
+
+    def test_a_corpus_found_with_coverage_is_not_judged_without(self):
+        self.search(*quirks(*CORRECT), runs=50)
+        before = self.corpus()
+        record = json.loads((self.out / "workers/0.json").read_text())
+        self.write("seam-out/workers/0.json", json.dumps(record | {"edges": 100}))
+        self.assert_trouble(("merge", *quirks(*CORRECT)), "found with coverage")
+        self.assertEqual(self.corpus(), before)
 
     def test_nothing_to_merge_is_an_error(self):
         self.assert_trouble(("merge", *quirks(*CORRECT)), "no conversation")
