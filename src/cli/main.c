@@ -20,7 +20,11 @@ static void catch_signals(void)
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGHUP, &action, NULL);
+    /* Under nohup it is ignored, and stays so. */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+    /* If our parent ignored this, we could not wait for children. */
+    signal(SIGCHLD, SIG_DFL);
 }
 
 static void warn_if_unconfined(seam_invocation *invocation)

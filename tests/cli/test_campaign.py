@@ -90,6 +90,16 @@ class Workers(CampaignTest):
         summary = json.loads((self.out / "summary.json").read_text())
         self.assertEqual((summary["workers"], summary["running"], len(summary["findings"])), (3, 0, 1))
 
+    def test_signals_that_were_ignored_at_its_start_do_no_harm(self):
+        def ignore():
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+        process = self.start("run", "-j", 2, "--runs", 4000, *quirks(*CORRECT), preexec_fn=ignore)
+        self.wait_until(lambda: self.status().get("workers"))
+        process.send_signal(signal.SIGHUP)
+        self.assertIn("4000 conversations", process.communicate()[0])
+
     def test_a_worker_plays_what_appears_in_the_corpus(self):
         process = self.start("run", "--time", 0, "--first", *quirks("dies-on", "open, sesame"))
         self.wait_until(lambda: self.status()["running"])
