@@ -465,6 +465,7 @@ static json_t *sprint_report(store *s, params *p)
         }
     }
     const int spare = (int)it->capacity - points;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the planted bug */
     const int percent = planted(BUG_EMPTY_SPRINT) || points ? 100 * done / points : 0;
     return json_pack("{si si si}", "points", points, "percentDone", percent, "spare",
                      planted(BUG_OVERBOOKED) || spare > 0 ? spare : 0);

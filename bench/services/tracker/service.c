@@ -37,7 +37,7 @@ static json_t *answer(store *s, const json_t *request, bool may_wait)
     json_t *result = NULL;
     if (!run)
         refuse(&c, METHOD_NOT_FOUND, "Method not found", NULL);
-    else if (json_array_size(given))
+    else if (json_is_array(given))
         refuse(&c, INVALID_PARAMS, "Invalid params", "parameters go by name");
     else
         result = run(s, &(params){&c, given, 0});
