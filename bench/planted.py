@@ -1,28 +1,51 @@
 #!/usr/bin/env python3
 """How long Seam takes to find each planted bug, and how far it shrinks it.
 
-Each bug is examples/SERVICE/bugs/NAME.seam: a minimal conversation, written before any search,
-whose second line names the check that it fails. Those of a client are in bugs/client/. Further
-comments may follow:
+Each bug is bugs/NAME.seam in its service's folder, under examples/ or bench/services/: a minimal
+conversation, written before any search, whose second line names the check that it fails. Those of a
+client are in bugs/client/. Further comments may follow:
 
+    # kind: two-magic                   what makes it hard; plain by default
     # options: --against '{correct}'    for Seam; {correct} is the command without the bug
     # connection: --stdio               for the program, in place of {socket}
     # gate: off                         the blob service runs without its schema gate
+
+A server gets the run's seed, and draws its ids and magic values from it. In a conversation, %key%
+stands for the value that the server's --print-magic gives for that key.
 """
 
 import argparse
 import fnmatch
 import json
+import re
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+SOURCE = Path(__file__).resolve().parent.parent
+MAGIC_KEY = re.compile(r"%([A-Za-z][\w-]*)%")
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How Seam starts a service."""
+
+    options: tuple[str, ...]  # Seam's
+    program: tuple[str, ...]
+    link: tuple[str, ...] = ()  # the last words of the command
+
+    def command(self, bugs: Iterable[str] = ()) -> tuple[str, ...]:
+        return (*self.program, *(word for bug in bugs for word in ("--bug", bug)), *self.link)
+
+    def words(self, bugs: Iterable[str] = ()) -> tuple[str, ...]:
+        """Seam's options, "--" and the command."""
+        return (*self.options, "--", *self.command(bugs))
 
 
 @dataclass(frozen=True)
@@ -30,9 +53,33 @@ class Bug:
     name: str
     path: Path
     check: str
+    kind: str
     steps: int
-    target: tuple[str, ...]  # Seam's options, "--" and the command
-    correct: tuple[str, ...]  # the same, with the bug off
+    seed: int
+    launch: Launch
+
+    @property
+    def switch(self) -> str:
+        return self.path.stem
+
+    @property
+    def target(self) -> tuple[str, ...]:
+        return self.launch.words([self.switch])
+
+    @property
+    def correct(self) -> tuple[str, ...]:
+        return self.launch.words()
+
+    def write_conversation(self, folder: Path) -> Path:
+        """Writes it there, with this seed's magic values."""
+        text = self.path.read_text()
+        if MAGIC_KEY.search(text):
+            printed = subprocess.check_output([*self.launch.program, "--print-magic"], text=True)
+            magic = dict(line.split("=", 1) for line in printed.splitlines())
+            text = MAGIC_KEY.sub(lambda key: magic[key[1]], text)
+        path = folder / self.path.name
+        path.write_text(text)
+        return path
 
 
 @dataclass(frozen=True)
@@ -45,63 +92,89 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Script:
-    """A bug's file."""
+    """A conversation's file."""
 
     path: Path
-    notes: dict[str, str]  # the comments; the first key is the check
+    notes: dict[str, str]  # the comments; a bug's first key is its check
     steps: list[str]
 
 
-Launch = tuple[list[str], list[str]]  # Seam's options, and the command without the bug
-
-
-def launch_ipc(built: Path, script: Script) -> Launch:
-    folder, program = EXAMPLES / "ipc", "ipc-server"
+def launch_ipc(folder: Path, built: Path, script: Script) -> Launch:
+    options, program = ("--config", str(folder / "seam.lua")), "ipc-server"
     if script.path.parent.name == "client":
-        options, program = ["--config", str(folder / "client.lua")], "ipc-client"
+        options, program = ("--config", str(folder / "client.lua")), "ipc-client"
     elif "root.wallet()" in script.steps[0]:  # the wallet needs no configuration
         schema = str(folder / "ipc.capnp")
-        options = ["--capnp", schema, "--root", "Init", "--exclude", "Init.makeNode"]
-    else:
-        options = ["--config", str(folder / "seam.lua")]
-    return options, [str(built / program), script.notes.get("connection", "{socket}")]
+        options = ("--capnp", schema, "--root", "Init", "--exclude", "Init.makeNode")
+    return Launch(options, (str(built / program),), (script.notes.get("connection", "{socket}"),))
 
 
-def launch_blobs(built: Path, script: Script) -> Launch:
+def launch_blobs(folder: Path, built: Path, script: Script) -> Launch:
     gated = script.notes.get("gate") != "off"
-    config = EXAMPLES / "blobs" / ("seam.lua" if gated else "no-gate.lua")
-    return ["--config", str(config)], [str(built / "blobs-server"), *([] if gated else ["--no-gate"])]
+    config = folder / ("seam.lua" if gated else "no-gate.lua")
+    program = (str(built / "blobs-server"), *([] if gated else ["--no-gate"]))
+    return Launch(("--config", str(config)), program)
 
 
-def launch_mcp(built: Path, _: Script) -> Launch:
-    return ["--mcp"], ["node", str(built / "server.js")]
+def launch_mcp(_folder: Path, built: Path, _script: Script) -> Launch:
+    return Launch(("--mcp",), ("node", str(built / "server.js")))
 
 
-SERVICES = {"ipc": launch_ipc, "blobs": launch_blobs, "mcp": launch_mcp}
+def launch_depot(folder: Path, built: Path, _: Script) -> Launch:
+    return Launch(("--config", str(folder / "seam.lua")), (str(built / "depot-server"),), ("{socket}",))
 
 
-def read_bug(build: Path, service: str, path: Path) -> Bug:
+def launch_tracker(folder: Path, built: Path, _: Script) -> Launch:
+    return Launch(("--config", str(folder / "seam.lua")), (str(built / "tracker-server"),))
+
+
+# The folder is the same in the source and in a build.
+SERVICES: dict[str, tuple[str, Callable[[Path, Path, Script], Launch]]] = {
+    "ipc": ("examples/ipc", launch_ipc),
+    "blobs": ("examples/blobs", launch_blobs),
+    "mcp": ("examples/mcp", launch_mcp),
+    "depot": ("bench/services/depot", launch_depot),
+    "tracker": ("bench/services/tracker", launch_tracker),
+}
+
+
+def read_script(path: Path) -> Script:
     lines = path.read_text().splitlines()[1:]
     comments = [line.removeprefix("# ").partition(": ") for line in lines if line.startswith("#")]
     steps = [line for line in lines if line.strip() and not line.startswith("#")]
-    script = Script(path, {key: text for key, _, text in comments}, steps)
-
-    options, command = SERVICES[service](build / "examples" / service, script)
-    for word in shlex.split(script.notes.get("options", "")):
-        options.append(word.replace("{correct}", shlex.join(command)))
-    correct = (*options, "--", *command)
-    name = f"{service}/{path.relative_to(EXAMPLES / service / 'bugs').with_suffix('')}"
-    return Bug(name, path, comments[0][0], len(steps), (*correct, "--bug", path.stem), correct)
+    return Script(path, {key: text for key, _, text in comments}, steps)
 
 
-def planted_bugs(build: Path, service: str = "ipc") -> list[Bug]:
-    paths = sorted(EXAMPLES.glob(f"{service}/bugs/**/*.seam"))
-    return [read_bug(build, service, path) for path in paths]
+def launch_for(build: Path, service: str, script: Script, seed: int) -> Launch:
+    folder, describe = SERVICES[service]
+    launch = describe(SOURCE / folder, build / folder, script)
+    # Only the C and C++ servers take a seed, and it would hide a bug of randomness.
+    if launch.program[0].endswith("-server") and "unstable" not in script.notes:
+        launch = replace(launch, program=(*launch.program, "--seed", str(seed)))
+    correct = shlex.join(launch.command())
+    extra = [word.replace("{correct}", correct) for word in shlex.split(script.notes.get("options", ""))]
+    return replace(launch, options=(*launch.options, *extra))
 
 
-def hunt(build: Path, bug: Bug, seed: int, limit: list[str]) -> Outcome:
+def planted_bugs(build: Path, service: str = "ipc", seed: int = 1) -> list[Bug]:
+    folder = SOURCE / SERVICES[service][0] / "bugs"
+    return [
+        Bug(
+            name=f"{service}/{script.path.relative_to(folder).with_suffix('')}",
+            path=script.path,
+            check=next(iter(script.notes)),
+            kind=script.notes.get("kind", "plain"),
+            steps=len(script.steps),
+            seed=seed,
+            launch=launch_for(build, service, script, seed),
+        )
+        for script in map(read_script, sorted(folder.glob("**/*.seam")))
+    ]
+
+
+def hunt(build: Path, bug: Bug, limit: list[str]) -> Outcome:
     with tempfile.TemporaryDirectory() as out:
-        command = [str(build / "seam"), "run", "--first", "--json", "--seed", str(seed)]
+        command = [str(build / "seam"), "run", "--first", "--json", "--seed", str(bug.seed)]
         done = subprocess.run(
             [*command, "--out", out, *limit, *bug.target], capture_output=True, text=True
         )
@@ -145,15 +218,15 @@ def main() -> int:
     args = parser.parse_args()
     build = args.build.resolve()
     seeds = range(args.first_seed, args.first_seed + args.seeds)
-    bugs = [
-        bug
+    bugs = [  # each as it is with every seed
+        variants
         for service in SERVICES
-        for bug in planted_bugs(build, service)
-        if any(fnmatch.fnmatch(bug.name, pattern) for pattern in args.patterns)
+        for variants in zip(*(planted_bugs(build, service, seed) for seed in seeds))
+        if any(fnmatch.fnmatch(variants[0].name, pattern) for pattern in args.patterns)
     ]
     with ThreadPoolExecutor(args.jobs) as pool:
-        hunts = [[pool.submit(hunt, build, bug, s, ["--time", args.time]) for s in seeds] for bug in bugs]
-        verdicts = [report(b, [h.result() for h in hs], args.verbose) for b, hs in zip(bugs, hunts)]
+        hunts = [[pool.submit(hunt, build, bug, ["--time", args.time]) for bug in b] for b in bugs]
+        verdicts = [report(b[0], [h.result() for h in hs], args.verbose) for b, hs in zip(bugs, hunts)]
     return 0 if verdicts and all(verdicts) else 1
 
 

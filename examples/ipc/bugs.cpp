@@ -1,6 +1,7 @@
 #include "bugs.hpp"
 
 #include <cstdio>
+#include <random>
 
 namespace ipc
 {
@@ -70,7 +71,33 @@ uint64_t bit(Bug bug)
     return uint64_t{1} << static_cast<unsigned>(bug);
 }
 
+Magic magicOf(uint64_t seed)
+{
+    // The wallet's ids are the stream of `seed` itself, and must not give these away.
+    std::mt19937_64 random(~seed);
+    Magic drawn{random(), std::string(12, '-')};
+    for (char &letter : drawn.routeOption)
+        letter = static_cast<char>('a' + random() % 26);
+    return drawn;
+}
+
+Magic &currentMagic()
+{
+    static Magic current = magicOf(1);
+    return current;
+}
+
 } // namespace
+
+const Magic &magic()
+{
+    return currentMagic();
+}
+
+void drawMagic(uint64_t seed)
+{
+    currentMagic() = magicOf(seed);
+}
 
 bool planted(Bug bug)
 {

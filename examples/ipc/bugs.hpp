@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace ipc
@@ -66,5 +67,15 @@ bool plant(Program program, std::string_view name);
 
 // Prints one name a line on stdout.
 void listBugs(Program program);
+
+// Values that are in no schema, so that a client can only learn them from the server's comparisons.
+struct Magic {
+    uint64_t legacyFormat;
+    std::string routeOption;
+};
+
+// Those of seed 1, until others are drawn.
+const Magic &magic();
+void drawMagic(uint64_t seed);
 
 } // namespace ipc

@@ -84,7 +84,7 @@ void Book::setOption(const std::string &option, const std::string &value)
 {
     require(options.size() < maxOptions || options.count(option) != 0, "too many options");
     std::string kept = value;
-    if (std::strcmp(option.c_str(), "payout-route") == 0)
+    if (std::strcmp(option.c_str(), magic().routeOption.c_str()) == 0)
         kept = normalRoute(value.c_str());
     else if (std::strcmp(option.c_str(), "currency") == 0)
         require(value.size() == 3, "a currency has three letters");

@@ -54,7 +54,6 @@ constexpr size_t maxAddressSize = 90;
 constexpr size_t pageSize = 8192;
 constexpr size_t maxPages = 4;
 constexpr uint64_t currentFormat = 2;
-constexpr uint64_t legacyFormat = 0xd9b4'7c31'e85a'06f3;
 
 // Indexed by Kind.
 constexpr struct {
@@ -83,7 +82,7 @@ Terms termsFrom(Settings::Reader settings)
 
 uint64_t spendLimitFrom(Backup::Reader backup)
 {
-    if (backup.getFormat() == legacyFormat) {
+    if (backup.getFormat() == magic().legacyFormat) {
         const uint32_t scale = backup.getScale();
         if (!planted(Bug::MagicNumber))
             require(scale != 0, "the backup has no scale");

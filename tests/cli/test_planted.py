@@ -1,4 +1,4 @@
-"""The bugs that are planted in the examples."""
+"""The bugs that are planted in the IPC example and in the benchmark's services."""
 
 import json
 import unittest
@@ -11,14 +11,31 @@ BUGS = {bug.name: bug for bug in planted_bugs(BUILD)}
 
 
 class Planted(SeamTest):
-    def test_each_conversation_fails_its_check_with_the_bug_and_passes_without(self):
-        self.assertGreaterEqual(len(BUGS), 8)
-        for bug in BUGS.values():
-            with self.subTest(bug.name):
-                done = self.seam("replay", "--json", bug.path, *bug.target, status=1)
+    def assert_each_fails_only_with_its_bug(self, bugs):
+        for bug in bugs:
+            with self.subTest(bug.name, seed=bug.seed):
+                path = bug.write_conversation(self.folder)
+                done = self.seam("replay", "--json", path, *bug.target, status=1)
                 findings = json.loads(done.stdout)["findings"]
                 self.assertEqual([finding["check"] for finding in findings], [bug.check])
-                self.seam("replay", bug.path, *bug.correct)
+                self.seam("replay", path, *bug.correct)
+
+    def test_each_conversation_fails_its_check_with_the_bug_and_passes_without(self):
+        self.assertGreaterEqual(len(BUGS), 8)
+        self.assert_each_fails_only_with_its_bug(BUGS.values())
+
+    def test_so_does_each_conversation_of_the_benchmarks_services(self):
+        for service in ("depot", "tracker"):
+            bugs = planted_bugs(BUILD, service, seed=2)
+            self.assertGreaterEqual(len(bugs), 8)
+            self.assert_each_fails_only_with_its_bug(bugs)
+
+    def test_magic_values_change_with_the_seed(self):
+        bugs = [bug for bug in planted_bugs(BUILD, seed=2) if bug.switch.startswith("magic-")]
+        self.assertEqual(len(bugs), 2)
+        self.assert_each_fails_only_with_its_bug(bugs)
+        for bug in bugs:
+            self.seam("replay", bug.write_conversation(self.folder), *BUGS[bug.name].target)
 
     def test_the_search_finds_bugs_and_shrinks_them_to_their_known_minimum(self):
         for name in ("magic-number", "magic-string", "double-redeem", "orphan-child", "leak"):
