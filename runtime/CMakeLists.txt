@@ -3,7 +3,8 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(CMAKE_C_FLAGS "")
 set(CMAKE_C_FLAGS_${build_type} "")
 
-add_library(seam_runtime_parts OBJECT attach.c comparisons.c edges.c segments.c signals.c)
+add_library(seam_runtime_parts OBJECT
+  attach.c comparisons.c edges.c parking.c pristine.c segments.c signals.c)
 target_compile_definitions(seam_runtime_parts PRIVATE _GNU_SOURCE)
 target_compile_options(seam_runtime_parts PRIVATE
   -O2 -g -fno-builtin -fvisibility=hidden -Wall -Wextra -Wconversion)

@@ -51,5 +51,8 @@ void seam_rt_note(uint32_t met)
 
 __attribute__((constructor(101))) static void attach_at_start(void)
 {
-    seam_rt_attach();
+    const int saved_errno = errno;
+    if (seam_rt_attach())
+        seam_rt_park();
+    errno = saved_errno;
 }

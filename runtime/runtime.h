@@ -2,6 +2,7 @@
 #ifndef SEAM_RUNTIME_RUNTIME_H
 #define SEAM_RUNTIME_RUNTIME_H
 
+#include "parking.h"
 #include "shared.h"
 
 #include <stdbool.h>
@@ -48,6 +49,13 @@ void seam_rt_await_comparison(void);
 
 /* Prints a stack on each fatal signal that nobody else handles. */
 void seam_rt_catch_signals(void);
+
+/* Leaves a copy of the process for later starts, if Seam offers that. Each of them returns from
+ * here too. */
+void seam_rt_park(void);
+
+/* Nothing has happened yet that a fork would lack, or share with the other forks. */
+bool seam_rt_is_pristine(const seam_parking_order *offer);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,7 @@
 #include "target/keeper.h"
 
 #include "os/files.h"
+#include "target/parked.h"
 #include "target/proc.h"
 
 #include <errno.h>
@@ -38,29 +39,72 @@ static bool receive_request(request *into)
     return count >= 0;
 }
 
-/* Returns the status of `first`, which has not been reaped yet, so its group id is still ours. */
-static int end_run(pid_t first)
+/* False when there is no child but `spared`. */
+static bool kill_children(pid_t spared)
 {
-    kill(-first, SIGKILL);
-    int first_status = 0;
-    for (;;) {
-        /* Each death hands us the children of the dead, those that left the group among them. */
-        seam_proc_text children;
-        const char *rest = seam_proc_read(getpid(), getpid(), "children", &children);
-        for (pid_t child; (child = seam_proc_next_child(&rest));)
+    seam_proc_text children;
+    const char *rest = seam_proc_read(getpid(), getpid(), "children", &children);
+    bool any = false;
+    for (pid_t child; (child = seam_proc_next_child(&rest));) {
+        if (child != spared) {
             kill(child, SIGKILL);
+            any = true;
+        }
+    }
+    return any;
+}
+
+/* As waitpid. */
+static pid_t reap(seam_parked *parked, pid_t which, int *status, int options)
+{
+    const pid_t dead = waitpid(which, status, options | __WALL);
+    if (dead == parked->pid)
+        parked->pid = 0;
+    return dead;
+}
+
+/* Ends all but the parked copy. Returns the status of `first`, if that is among them. */
+static int end_children(seam_parked *parked, pid_t first)
+{
+    int first_status = 0;
+    /* Each death hands us the children of the dead, those that left the group among them. */
+    while (kill_children(parked->pid)) {
         int status;
-        pid_t dead = waitpid(-1, &status, __WALL);
-        for (; dead > 0; dead = waitpid(-1, &status, __WALL | WNOHANG))
+        for (pid_t dead = reap(parked, -1, &status, 0); dead > 0;
+             dead = reap(parked, -1, &status, WNOHANG))
             if (dead == first)
                 first_status = status;
-        if (dead < 0)
-            return first_status;
     }
+    return first_status;
+}
+
+/* Returns the status of `first`, which has not been reaped yet, so its group id is still ours. */
+static int end_run(seam_parked *parked, pid_t first)
+{
+    seam_parked_adopt(parked, first);
+    kill(-first, SIGKILL);
+    return end_children(parked, first);
+}
+
+static void dismiss(seam_parked *parked)
+{
+    parked->pid = 0;
+    end_children(parked, 0);
+}
+
+static pid_t begin_run(seam_parked *parked, const seam_command *command, const seam_launch *launch)
+{
+    if (parked->pid) {
+        const pid_t first = seam_parked_fork(parked, command, launch);
+        if (first > 0)
+            return first;
+        dismiss(parked);
+    }
+    return seam_parked_spawn(parked, command, launch);
 }
 
 /* Reaps the orphans that have died, but not `first`. */
-static bool has_died(pid_t first)
+static bool has_died(seam_parked *parked, pid_t first)
 {
     for (;;) {
         siginfo_t dead = {0};
@@ -68,15 +112,15 @@ static bool has_died(pid_t first)
             return false;
         if (dead.si_pid == first)
             return true;
-        waitpid(dead.si_pid, NULL, __WALL);
+        reap(parked, dead.si_pid, NULL, 0);
     }
 }
 
 /* Until `first` dies, or Seam asks for that or goes. */
-static void await_end(pid_t first, int deaths)
+static void await_end(seam_parked *parked, pid_t first, int deaths)
 {
     struct pollfd events[] = {{.fd = CHANNEL, .events = POLLIN}, {.fd = deaths, .events = POLLIN}};
-    while (!has_died(first) && !events[0].revents) {
+    while (!has_died(parked, first) && !events[0].revents) {
         poll(events, SEAM_COUNT(events), -1);
         struct signalfd_siginfo death;
         while (read(deaths, &death, sizeof death) > 0)
@@ -90,18 +134,20 @@ static void serve(const seam_command *command)
     sigemptyset(&child_signal);
     sigaddset(&child_signal, SIGCHLD);
     const int deaths = signalfd(-1, &child_signal, SFD_CLOEXEC | SFD_NONBLOCK);
+    seam_parked parked = {.channel = -1};
     for (request next; receive_request(&next);) {
         if (next.verb == KILL)
             continue; /* its arrival has ended the run already */
-        const pid_t first = seam_spawn(command, &next.launch);
+        const pid_t first = begin_run(&parked, command, &next.launch);
         for (size_t slot = 0; slot < SEAM_SLOT_COUNT; slot++)
             seam_fd_close(&next.launch.fds[slot]);
         seam_helper_tell(CHANNEL, first);
         if (first > 0) {
-            await_end(first, deaths);
-            seam_helper_tell(CHANNEL, end_run(first));
+            await_end(&parked, first, deaths);
+            seam_helper_tell(CHANNEL, end_run(&parked, first));
         }
     }
+    dismiss(&parked);
 }
 
 static void keep(const void *context)

@@ -1,6 +1,7 @@
 /* The keeper: a small process between Seam and the target. It adopts every orphan of the target's,
  * so it can end them all, and does so when the target ends and when Seam does, however that
- * happens. It then removes the scratch folder too. Forking it is cheap however large Seam grows. */
+ * happens. It then removes the scratch folder too. Forking it is cheap however large Seam grows.
+ * Only a parked copy of the program (target/parked.h) lasts from one run to the next. */
 #ifndef SEAM_TARGET_KEEPER_H
 #define SEAM_TARGET_KEEPER_H
 

@@ -1,5 +1,6 @@
 #include "target/spawn.h"
 
+#include "parking.h"
 #include "target/landlock.h"
 
 #include <errno.h>
@@ -12,12 +13,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+int seam_slot_number(seam_slot slot)
+{
+    static const int numbers[SEAM_SLOT_RULES] = {STDIN_FILENO,   STDOUT_FILENO,    STDERR_FILENO,
+                                                 SEAM_LINK_FD,   SEAM_COVERAGE_FD, SEAM_RECEIPT_FD,
+                                                 SEAM_PARKING_FD};
+    return numbers[slot];
+}
+
 static bool place_descriptors(const seam_launch *launch)
 {
-    static const int numbers[SEAM_SLOT_RULES] = {STDIN_FILENO, STDOUT_FILENO,    STDERR_FILENO,
-                                                 SEAM_LINK_FD, SEAM_COVERAGE_FD, SEAM_RECEIPT_FD};
-    for (size_t slot = 0; slot < SEAM_SLOT_RULES; slot++)
-        if (launch->fds[slot] >= 0 && dup2(launch->fds[slot], numbers[slot]) < 0)
+    for (seam_slot slot = 0; slot < SEAM_SLOT_RULES; slot++)
+        if (launch->fds[slot] >= 0 && dup2(launch->fds[slot], seam_slot_number(slot)) < 0)
             return false;
     return true;
 }

@@ -13,9 +13,13 @@ typedef enum {
     SEAM_SLOT_LINK,
     SEAM_SLOT_COVERAGE,
     SEAM_SLOT_RECEIPTS,
-    SEAM_SLOT_RULES, /* not inherited: the Landlock ruleset that binds the target */
+    SEAM_SLOT_PARKING, /* the keeper fills this one */
+    SEAM_SLOT_RULES,   /* not inherited: the Landlock ruleset that binds the target */
     SEAM_SLOT_COUNT,
 } seam_slot;
+
+/* The descriptor at which the target finds an inherited slot. */
+int seam_slot_number(seam_slot slot);
 
 /* What differs from run to run. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "target/watch.h"
 
+#include "target/parked.h"
 #include "target/proc.h"
 
 #include <dirent.h>
@@ -88,7 +89,10 @@ void seam_watch_begin(seam_watch *watch, pid_t keeper, pid_t first)
     watch->keeper = keeper;
     watch->first = first;
     seam_proc_text children;
-    add_processes(watch, seam_proc_read(keeper, keeper, "children", &children));
+    const char *rest = seam_proc_read(keeper, keeper, "children", &children);
+    for (pid_t pid; watch->count < SEAM_MOST_TASKS && (pid = seam_proc_next_child(&rest));)
+        if (pid == first || !seam_parked_is_copy(pid))
+            add_threads(watch, pid);
     for (size_t i = 0; i < watch->count; i++) {
         watch->tasks[i].children_hash = read_children(&watch->tasks[i], &children);
         add_processes(watch, children.text);

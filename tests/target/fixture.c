@@ -1,6 +1,8 @@
 #include "fixture.h"
 
 #include "os/files.h"
+#include "target/parked.h"
+#include "target/proc.h"
 
 #include <stdlib.h>
 
@@ -77,6 +79,26 @@ const char *ask(fixture *f, const char *line)
     const char *answer = seam_arena_copy(&f->arena, seam_bytes_take_line(&rest)).data;
     seam_buffer_consume(&f->in, f->in.size - rest.size);
     return answer;
+}
+
+pid_t ask_pid(fixture *f, const char *line)
+{
+    const pid_t pid = (pid_t)strtol(ask(f, line), NULL, 10);
+    assert_true(pid > 1);
+    return pid;
+}
+
+pid_t parked_copy(fixture *f)
+{
+    const pid_t target = ask_pid(f, "pid");
+    seam_proc_text text;
+    const char *parent = strstr(seam_proc_read(target, target, "status", &text), "PPid:");
+    const pid_t keeper = parent ? (pid_t)strtol(parent + strlen("PPid:"), NULL, 10) : 0;
+    const char *rest = seam_proc_read(keeper, keeper, "children", &text);
+    pid_t child = seam_proc_next_child(&rest);
+    while (child && !seam_parked_is_copy(child))
+        child = seam_proc_next_child(&rest);
+    return child;
 }
 
 seam_ending end_with(fixture *f, const char *line)

@@ -41,6 +41,11 @@ seam_link_status tell(fixture *f, const char *line, int64_t budget, bool until_i
 /* The next line of the answer, which must come. */
 const char *ask(fixture *f, const char *line);
 
+pid_t ask_pid(fixture *f, const char *line);
+
+/* Of the running target; 0 if it has none. */
+pid_t parked_copy(fixture *f);
+
 /* Sends a line of which the target must end. */
 seam_ending end_with(fixture *f, const char *line);
 

@@ -9,13 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static pid_t ask_pid(fixture *f, const char *line)
-{
-    const pid_t pid = (pid_t)strtol(ask(f, line), NULL, 10);
-    assert_true(pid > 1);
-    return pid;
-}
-
 static bool exists(pid_t pid)
 {
     return kill(pid, 0) == 0;
@@ -73,15 +66,16 @@ static void the_target_is_outside_the_process_group_that_ctrl_c_reaches(void **s
 }
 
 typedef struct {
-    pid_t server, daemon;
+    pid_t server, daemon, copy;
     char dir[128];
 } remains;
 
 static void run_and_be_killed(fixture *f, int news)
 {
     setpgid(0, 0);
-    start(f, COMMAND(plain, "socket", "{socket}", "ignore-sigterm"));
-    remains left = {ask_pid(f, "pid"), ask_pid(f, "daemonize"), ""};
+    start(f, COMMAND(specimen, "socket", "{socket}", "ignore-sigterm"));
+    restart(f);
+    remains left = {ask_pid(f, "pid"), ask_pid(f, "daemonize"), parked_copy(f), ""};
     snprintf(left.dir, sizeof left.dir, "%s", ask(f, "getenv TMPDIR"));
     if (write(news, &left, sizeof left) > 0)
         kill(0, SIGKILL);
@@ -107,7 +101,8 @@ static void nothing_outlives_a_seam_whose_whole_group_is_killed(void **state)
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     const bool has_network = !seam_sandbox_find_gaps(&(seam_sandbox_options){0}).unconfined;
     assert_in_range(reaped, has_network ? 3 : 2, 3); /* Seam and its helpers */
-    assert_false(exists(left.server) || exists(left.daemon));
+    assert_true(left.copy > 0);
+    assert_false(exists(left.server) || exists(left.daemon) || exists(left.copy));
     *strrchr(left.dir, '/') = '\0';
     assert_false(seam_path_exists(left.dir));
 }

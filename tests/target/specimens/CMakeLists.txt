@@ -10,12 +10,13 @@ add_compile_options(-Wall -Wextra)
 
 # With the project's compiler: the puzzles are in a shared library.
 add_library(specimen_puzzles SHARED puzzles.c)
+add_library(specimen_early SHARED early.c)
 add_executable(specimen main.c habits.c faults.c)
 target_link_libraries(specimen PRIVATE specimen_puzzles)
 add_executable(specimen_thrower thrower.cpp)
 add_executable(specimen_plain main.c habits.c faults.c puzzles.c)
 add_custom_target(specimens)
-add_dependencies(specimens specimen specimen_thrower specimen_plain)
+add_dependencies(specimens specimen specimen_early specimen_thrower specimen_plain)
 foreach(target specimen specimen_puzzles specimen_thrower)
   seam_instrument(${target})
 endforeach()
@@ -52,6 +53,7 @@ variant(with-guards clang ${c_flags} -fsanitize-coverage=trace-pc-guard ${source
 variant(without-sanitizer gcc ${c_flags} -fsanitize-coverage=trace-pc,trace-cmp -fno-builtin
   ${wraps} ${sources} ${runtime})
 variant(without-runtime clang ${c_flags} -fsanitize=address ${counters} ${sources})
+variant(with-tsan clang ${c_flags} -fsanitize=thread ${sources} ${runtime})
 variant(without-counters gcc ${c_flags} ${sources} ${runtime})
 variant(bare-puzzles.so clang ${c_flags} -fPIC -shared ${counters} -Wl,-soname,bare-puzzles.so
   ${CMAKE_CURRENT_SOURCE_DIR}/puzzles.c)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,6 +35,26 @@ static void say_group(const char *argument)
 {
     (void)argument;
     say_number(getpgrp());
+}
+
+/* The same number means the same exec: the kernel draws it for each. */
+static void say_exec(const char *argument)
+{
+    (void)argument;
+    long drawn;
+    memcpy(&drawn, (const void *)getauxval(AT_RANDOM), sizeof drawn); // NOLINT(*-int-to-ptr)
+    say_number(drawn);
+}
+
+/* The C library names the thread by the id that it remembers. */
+static void say_whether_thread_is_known(const char *argument)
+{
+    (void)argument;
+    clockid_t clock;
+    struct timespec now;
+    const bool known =
+        pthread_getcpuclockid(pthread_self(), &clock) == 0 && clock_gettime(clock, &now) == 0;
+    say(known ? "yes" : "no");
 }
 
 static void say_variable(const char *name)
@@ -191,6 +212,8 @@ const verb habits[] = {
     {"echo", say},
     {"pid", say_pid},
     {"group", say_group},
+    {"exec-id", say_exec},
+    {"knows-thread", say_whether_thread_is_known},
     {"getenv", say_variable},
     {"log", log_line},
     {"nap", nap},
