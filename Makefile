@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 PACKAGES = scripts/install-packages.sh build example
 
-.PHONY: all demo test test-cluster lint bench install deb clean configure-tests
+.PHONY: all demo test test-cluster lint bench bench-bugs install deb clean configure-tests
 .NOTPARALLEL:
 
 all:
@@ -45,6 +45,13 @@ bench: configure-tests
 	python3 bench/throughput.py --build $(BUILD)
 	python3 bench/ingress/compare.py --build $(BUILD)
 	python3 bench/workers.py --build $(BUILD)
+
+# Takes hours. BENCH_FLAGS=--quick takes minutes; bench/compare.py --help has the other options.
+bench-bugs:
+	@$(PACKAGES) test
+	@$(MAKE) configure-tests
+	$(COMPILE) --target seam ipc-server blobs-server depot-server tracker-server peers
+	python3 -B bench/compare.py --build $(BUILD) $(BENCH_FLAGS)
 
 install: all
 	$(COMPILE) --target seam_library seam_manuals

@@ -15,6 +15,7 @@ set_target_properties(ipc-server-fast PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 add_subdirectory(ingress)
 
 include(peers/peers.cmake)
+add_subdirectory(peers)
 file(GLOB services CONFIGURE_DEPENDS services/*/CMakeLists.txt)
 foreach(service ${services})
   get_filename_component(folder ${service} DIRECTORY)

@@ -1,10 +1,15 @@
 """The bugs that are planted in the IPC example and in the benchmark's services."""
 
+import contextlib
+import io
 import json
 import unittest
 
 from support import BUILD, SeamTest, ipc
 
+from peers.campaign import Arena, Failure, Leg, Tool, run_campaign
+from peers.report import print_report
+from peers.results import Result, Results
 from planted import planted_bugs
 
 BUGS = {bug.name: bug for bug in planted_bugs(BUILD)}
@@ -64,6 +69,47 @@ class Planted(SeamTest):
                 words = ("replay", "--json", "--timeout", "1s", "seam-out/findings", *ipc(bug))
                 replayed = json.loads(self.seam(*words, status=1).stdout)["findings"]
                 self.assertEqual(len(replayed), len(hangs) if bug == "forward-loop" else 1)
+
+
+class ScriptedTool(Tool):
+    """Each leg ends after the next of the given times, at a failure of the bug named with it."""
+
+    def __init__(self, arena, legs):
+        super().__init__(arena)
+        self.legs, self.switched_on = iter(legs), []
+
+    def run_leg(self, bugs, seconds, seed, folder):
+        self.switched_on.append(len(bugs))
+        after, name = next(self.legs)
+        return Leg(after, 1, [Failure(after, folder, "crash", name)])
+
+    def culprits(self, failure, bugs):
+        return [bug for bug in bugs if bug.name == failure.message]
+
+
+class Comparison(SeamTest):
+    bugs = [BUGS[f"ipc/{name}"] for name in ("enum-range", "union-tag", "orphan-child")]
+
+    def test_a_campaign_switches_found_bugs_off_and_keeps_its_clock(self):
+        first, second, third = (bug.name for bug in self.bugs)
+        legs = [(1, second), (2, "other"), (4, first), (4, third)]
+        tool = ScriptedTool(Arena(BUILD, "ipc", self.bugs, self.folder, 0), legs)
+        tally = run_campaign(tool, self.bugs, 10)
+        self.assertEqual(tally.times, {second: 1, first: 7})
+        self.assertEqual(tally.strays, {"crash: other"})
+        self.assertEqual(tool.switched_on, [3, 2, 2, 1])
+
+    def test_the_ratio_takes_the_better_peer_and_counts_what_seam_missed(self):
+        path = self.folder / "results"
+        times = {"seam": (0.1, 1, None), "libfuzzer": (0.5, None, 2), "afl": (9, 30, None)}
+        Results(path, 60, False).add(
+            [Result(tool, bug.name, 1, t) for tool in times for bug, t in zip(self.bugs, times[tool])]
+        )
+        Results(path, 10, False).add([Result("seam", self.bugs[0].name, 1, None)])
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            print_report(Results(path, 60, False), list(times), self.bugs, [1])
+        self.assertIn("most seeds: median 5.00 over 3", printed.getvalue())
+        self.assertIn("over a second: median 15.00 over 2", printed.getvalue())
 
 
 if __name__ == "__main__":
