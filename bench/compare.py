@@ -10,9 +10,10 @@ Tools. All targets have ASan and UBSan, and no tool sees coverage in system libr
     seam-blind  the same, with neither coverage nor comparisons, like a schema-only tester
     libfuzzer   with value profile, on the service's byte-level harness, in process
     afl         with CmpLog and in persistent mode, on the same harness
-The peers start from the bytes that Seam sends when it replays tour.seam, which calls every method,
-and get the dictionary that `seam seeds` makes from the schema. Before they run, the recording of
-each crash bug's own conversation must crash the harness, which shows that the bug is within reach.
+The peers start from the bytes that Seam sends when it replays tour.seam, which calls every method.
+AFL++ also gets a short recording for each of its steps, unless that fires a bug. Both get the
+dictionary that `seam seeds` makes from the schema. Before they run, the recording of each crash
+bug's own conversation must crash the harness, which shows that the bug is within reach.
 
 Campaigns. Each has one core. Seam hunts each bug alone. A missed bug costs the whole time limit, so
 the other tools get one campaign for each service and seed, with all the bugs that they can see

@@ -9,7 +9,7 @@ from pathlib import Path
 from planted import Bug
 
 from .campaign import Arena, Failure, Leg, Tool
-from .inputs import dictionary, record, tour_of
+from .inputs import dictionary, record, record_excerpts, tour_of
 from .meter import INTERVAL, Metered
 
 MAX_INPUT = 32768  # room for a few hundred calls
@@ -113,6 +113,19 @@ class Afl(ByteFuzzer):
         "AFL_SKIP_CPUFREQ": "1",
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
     }
+
+    def __init__(self, arena: Arena) -> None:
+        """Adds short seeds, since CmpLog can spend a quarter of a minute on the tour alone.
+
+        libFuzzer finds less with them than without.
+        """
+        super().__init__(arena)
+        excerpts = record_excerpts(arena.build, arena.bugs[0].launch, tour_of(arena.service))
+        for number, data in enumerate(excerpts):
+            path = self.corpus / f"excerpt-{number}"
+            path.write_bytes(data)
+            if self.crashes(path, arena.bugs):
+                path.unlink()  # like the tour, a seed fires no bug
 
     def run_leg(self, bugs: list[Bug], seconds: float, seed: int, folder: Path) -> Leg:
         command = [
