@@ -78,6 +78,8 @@ void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_ma
         const seam_method *method = schema->methods[i];
         catalog->facts[i].results = outputs_of(arena, method, method->results);
         catalog->facts[i].params = outputs_of(arena, method, method->params);
+        for (size_t k = 0; k < catalog->facts[i].results.count; k++)
+            seam_catalog_note_entity(catalog, &catalog->facts[i].results.items[k]);
     }
     const bool valid_only = manners.valid_only || manners.client;
     if (!manners.client)
@@ -95,6 +97,7 @@ void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_ma
 
 void seam_catalog_free(seam_catalog *catalog)
 {
+    seam_map_free(&catalog->entities);
     seam_arena_free(&catalog->arena);
 }
 
@@ -121,60 +124,4 @@ const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam
     if (step->kind == SEAM_STEP_RULE)
         return &catalog->facts[step->rule.method->index].params;
     return seam_step_is_call(step) ? &catalog->facts[step->method->index].results : NULL;
-}
-
-seam_need seam_need_of(const seam_shape *shape, const seam_method *method, seam_bytes name)
-{
-    /* Of a choice, such as "text or null", the first option that an id could be. */
-    for (size_t i = 0; i < shape->option_count; i++) {
-        const seam_shape *option = shape->options[i];
-        if (option->kind == SEAM_SHAPE_TEXT ||
-            (option->kind == SEAM_SHAPE_INTEGER && shape != shape->wire))
-            shape = option;
-    }
-    return (seam_need){.shape = shape,
-                       .words = seam_name_words(name),
-                       .context = seam_name_words(seam_bytes_of(method->short_name)),
-                       .id_like = seam_name_is_id_like(name)};
-}
-
-static bool is_string(const seam_shape *shape)
-{
-    return shape->kind == SEAM_SHAPE_TEXT || shape->kind == SEAM_SHAPE_BYTES;
-}
-
-/* 2 for the same type, 1 for one that converts. */
-static unsigned type_affinity(const seam_shape *have, const seam_shape *want)
-{
-    if (want->kind == SEAM_SHAPE_RECORD)
-        return have->kind == want->kind && have->fields && have->fields == want->fields ? 2 : 0;
-    if (have->kind == want->kind)
-        return have->bits == want->bits || !have->bits ? 2 : 1;
-    if (have->kind == SEAM_SHAPE_INTEGER)
-        return want->kind == SEAM_SHAPE_REAL || (want->kind == SEAM_SHAPE_TEXT && !have->bits);
-    return is_string(have) && is_string(want);
-}
-
-unsigned seam_output_affinity(const seam_output *output, const seam_need *need)
-{
-    const seam_shape *have = output->shape, *want = need->shape;
-    if (have->kind == SEAM_SHAPE_HANDLE || want->kind == SEAM_SHAPE_HANDLE)
-        return have->kind == want->kind && seam_interface_is(have->interface, want->interface);
-    unsigned affinity = type_affinity(have, want);
-    if (want->kind == SEAM_SHAPE_RECORD)
-        return affinity * 4;
-    const bool named_after = seam_words_overlap(output->context, need->words);
-    /* Part of a random id is just a random number, and would make a conversation flaky. */
-    if (output->id_like && have->kind == SEAM_SHAPE_INTEGER && have->bits > want->bits &&
-        !need->id_like)
-        return 0;
-    if (output->words && output->words == need->words)
-        affinity *= 4;
-    else if (seam_words_overlap(output->words, need->words))
-        affinity *= 3;
-    if (named_after)
-        affinity *= 2;
-    if (output->id_like)
-        affinity *= need->id_like || named_after ? 4 : 2;
-    return affinity + (seam_words_overlap(output->context, need->context) ? affinity / 2 : 0);
 }

@@ -20,6 +20,7 @@ typedef struct {
     const seam_shape *shape;
     uint64_t words;   /* of the nearest field's name */
     uint64_t context; /* the words of the names around it, the method's included */
+    uint64_t aliases; /* the words of fields that have proved to want it */
     bool id_like;
 } seam_output;
 
@@ -46,6 +47,7 @@ typedef struct {
     const seam_method **requested; /* those that the target has been seen to call */
     size_t requested_count;
     size_t discoveries;
+    seam_map entities; /* words, and kinds of text, that stand for what some id identifies */
 } seam_catalog;
 
 /* With valid-only manners, off-schema methods are not callable. Of a client, only the objects that
@@ -59,6 +61,14 @@ void seam_catalog_learn(seam_catalog *catalog, const seam_transcript *transcript
 /* Adds the outputs that these results have and their shapes did not tell of. Not cheap. */
 void seam_catalog_discover(seam_catalog *catalog, const seam_transcript *transcript);
 
+/* Notes what an id is the id of: that of `createOrder` is wanted by any field called `order`. */
+void seam_catalog_note_entity(seam_catalog *catalog, const seam_output *output);
+
+/* A method that had always been refused has been accepted at that place. The ids that it was given
+ * are then what fields of those names want, whatever they are called themselves. */
+void seam_catalog_learn_aliases(seam_catalog *catalog, seam_arena *scratch,
+                                const seam_conversation *conversation, size_t place);
+
 /* NULL for a step that yields nothing. */
 const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam_step *step);
 
@@ -71,7 +81,8 @@ typedef struct {
 } seam_need;
 
 /* `method` and `name` are where the value goes. */
-seam_need seam_need_of(const seam_shape *shape, const seam_method *method, seam_bytes name);
+seam_need seam_need_of(const seam_catalog *catalog, const seam_shape *shape,
+                       const seam_method *method, seam_bytes name);
 
 /* From this affinity up, the output is probably the very id that is wanted. */
 enum { SEAM_LIKELY_ID = 16 };

@@ -23,6 +23,9 @@ static size_t substance_of(const seam_value *value)
 {
     if (value->kind == SEAM_VALUE_LIST)
         return value->count > 0 ? 4 + substance_of(value->items[0]) : 0;
+    /* An id that is spelled out was right by luck, and for one run of the target. */
+    if (value->kind == SEAM_VALUE_REFERENCE)
+        return 3;
     if (value->kind == SEAM_VALUE_INTEGER)
         return value->integer != 0;
     size_t substance = !seam_value_has_items(value) && value->kind != SEAM_VALUE_NULL;
@@ -93,6 +96,7 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
         *was_refused = false;
     }
     entry->refused = refused;
+    entry->number = corpus->count;
     SEAM_PUSH(arena, corpus->entries, corpus->count, entry);
     return entry;
 }

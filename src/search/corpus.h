@@ -7,6 +7,7 @@
 
 typedef struct {
     seam_conversation conversation;
+    size_t number;       /* its place in the corpus */
     const bool *refused; /* by label: that call did not succeed */
     seam_news firsts;    /* some of the edges and kinds of reply that it was first to reach */
     bool called_back;    /* the target made a call in it */

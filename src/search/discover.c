@@ -39,6 +39,7 @@ static void add(explorer *e, seam_output output)
     seam_arena *arena = &e->catalog->arena;
     output.hops = seam_value_clone(arena, seam_value_reference(arena, path))->reference->hops;
     SEAM_PUSH(arena, e->outputs->items, e->outputs->count, output);
+    seam_catalog_note_entity(e->catalog, &output);
     e->catalog->discoveries++;
 }
 

@@ -183,7 +183,7 @@ static const seam_value *generate_handle(place at, const seam_shape *shape)
 static const seam_value *generate_link(place at, const seam_shape *shape)
 {
     seam_draft *draft = at.draft;
-    const seam_need need = seam_need_of(shape, at.method, at.name);
+    const seam_need need = seam_need_of(draft->catalog, shape, at.method, at.name);
     const seam_value *link = NULL;
     if (!seam_draft_chance(draft, 15)) {
         link = seam_draft_link(draft, &need, SEAM_LIKELY_ID);

@@ -13,6 +13,7 @@ enum {
     LONGEST_RESIZE = 1 << 17,
     LARGEST_FACTOR = 1 << 16,
     PROBE_GROWTH = 21,
+    NAME_PROBED = 7,
     SMALL_NUMBER = 255,
 };
 
@@ -79,6 +80,12 @@ static seam_int signed_at(seam_int integer, unsigned width)
     return seam_int_wrap(integer, 8 * width, true);
 }
 
+static seam_int gap_of(const seam_comparison *comparison)
+{
+    return signed_at((seam_int)comparison->integers[1] - comparison->integers[0],
+                     comparison->width);
+}
+
 static seam_int swapped(seam_int integer, unsigned width)
 {
     return __builtin_bswap64((uint64_t)integer) >> (64 - 8 * width);
@@ -87,6 +94,14 @@ static seam_int swapped(seam_int integer, unsigned width)
 static const seam_value *integer_for(study *s, seam_int integer)
 {
     const seam_shape *shape = site_of(s)->matched;
+    const seam_value *old = site_of(s)->value;
+    /* The number that is studied in a reference is what is added to it. */
+    if (old && old->kind == SEAM_VALUE_REFERENCE) {
+        seam_reference path = *old->reference;
+        path.operation = (char)(integer == 0 ? 0 : integer > 0 ? '+' : '-');
+        path.operand = (uint64_t)(integer < 0 ? -integer : integer);
+        return seam_value_reference(&s->scratch, path);
+    }
     if (!shape->wire && shape->bits)
         integer = seam_int_wrap(integer, shape->bits, shape->min < 0);
     return seam_value_integer(&s->scratch, integer);
@@ -165,7 +180,7 @@ static void study_integer(study *s, const seam_trace *base, seam_int value)
 {
     const int step = value >= site_of(s)->matched->max ? -1 : 1;
     seam_trace probe;
-    if (!play(s, seam_value_integer(&s->scratch, value + step), &probe))
+    if (!play(s, integer_for(s, value + step), &probe))
         return;
     const seam_trace *traces[2] = {base, &probe};
     /* The last comparisons are the ones that stopped the call. */
@@ -177,6 +192,31 @@ static void study_integer(study *s, const seam_trace *base, seam_int value)
         else if (before->width && before->constant && value != 0 &&
                  signed_at(before->integers[0] - value, before->width) == 0)
             try_integer(s, before, before->integers[1]);
+    }
+}
+
+/* Both operands may differ from play to play, as ids do. Only the gap between them need be steady.
+ * A step down is tried too, since one step up often ends at the first check. */
+static void study_offset(study *s, const seam_trace *base)
+{
+    for (int step = 1; step >= -1; step -= 2) {
+        seam_trace probe;
+        if (!play(s, integer_for(s, step), &probe))
+            return;
+        for (size_t i = base->count; i-- > 0;) {
+            const seam_comparison *before = &base->items[i];
+            const seam_comparison *after = before->width ? seam_trace_twin(&probe, before) : NULL;
+            const seam_comparison *again = after ? seam_trace_twin(&s->again, before) : NULL;
+            if (!again || gap_of(again) != gap_of(before))
+                continue;
+            const seam_int factor = (gap_of(before) - gap_of(after)) * step;
+            if (factor == 0 || gap_of(before) == 0 || factor < -LARGEST_FACTOR ||
+                factor > LARGEST_FACTOR)
+                continue;
+            const seam_int wanted = gap_of(before) / factor;
+            if (wanted >= -LARGEST_FACTOR && wanted <= LARGEST_FACTOR)
+                try_integer(s, before, wanted);
+        }
     }
 }
 
@@ -214,6 +254,13 @@ static seam_bytes without_final_nul(seam_bytes bytes)
     return bytes.size > 0 && bytes.data[bytes.size - 1] == '\0'
                ? seam_bytes_slice(bytes, 0, bytes.size - 1)
                : bytes;
+}
+
+/* A comparison of memory may take in only the start of a name. */
+static bool is_piece_of(seam_bytes name, seam_bytes operand)
+{
+    operand = without_final_nul(operand);
+    return operand.size >= 2 && seam_bytes_find(name, operand) == 0;
 }
 
 static bool try_received(study *s, const seam_trace *trace, const seam_comparison *comparison,
@@ -347,6 +394,30 @@ static void study_list(study *s, const seam_trace *base, const seam_value *list)
         match_length(s, longer, base, &probe, 1);
 }
 
+/* A record that takes any names: what one made-up name is compared with, the target knows. */
+static void study_names(study *s, const seam_value *record)
+{
+    const seam_bytes made_up = {filler, NAME_PROBED};
+    const seam_value *one = seam_value_integer(&s->scratch, 1);
+    const seam_value *const members[] = {one, seam_value_bool(true),
+                                         seam_value_text(&s->scratch, seam_bytes_of("a"))};
+    seam_trace probe;
+    if (!play(s, seam_value_with_field(&s->scratch, record, made_up, one), &probe))
+        return;
+    for (const seam_comparison *c = probe.items; c < probe.items + probe.count; c++) {
+        const bool first_is_ours = c->width == 0 && is_piece_of(made_up, c->strings[0]);
+        if (c->width > 0 || !(first_is_ours || is_piece_of(made_up, c->strings[1])))
+            continue;
+        const seam_bytes name = without_final_nul(c->strings[first_is_ours]);
+        if (seam_value_field(record, name) || seam_shape_field(site_of(s)->matched, name) ||
+            !is_worth_trying(s, c, seam_hash_bytes(name, 0)))
+            continue;
+        seam_dictionary_add_word(s->hinter->dictionary, name);
+        for (size_t i = 0; i < SEAM_COUNT(members); i++)
+            play(s, seam_value_with_field(&s->scratch, record, name, members[i]), NULL);
+    }
+}
+
 /* False if the site holds nothing that hints can work on. */
 static bool study_site(study *s, const seam_trace *base)
 {
@@ -367,10 +438,16 @@ static bool study_site(study *s, const seam_trace *base)
         return false;
     if (value->kind == SEAM_VALUE_INTEGER && site->matched->kind == SEAM_SHAPE_INTEGER)
         study_integer(s, base, value->integer);
+    else if (value->kind == SEAM_VALUE_REFERENCE && site->shape->kind == SEAM_SHAPE_INTEGER &&
+             s->is_last && !value->reference->operation)
+        study_offset(s, base);
     else if (seam_value_is_string(value) && value->bytes.size <= LONGEST_STUDIED)
         study_string(s, base, value);
     else if (value->kind == SEAM_VALUE_LIST && value->count > 0)
         study_list(s, base, value);
+    else if (value->kind == SEAM_VALUE_RECORD && site->matched->kind == SEAM_SHAPE_RECORD &&
+             site->matched->element && site->matched->field_count == 0)
+        study_names(s, value);
     else
         return false;
     return true;

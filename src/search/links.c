@@ -78,9 +78,15 @@ static size_t producer_weight(const seam_draft *draft, const seam_output *output
     size_t needs = 1 + 2 * draft->catalog->facts[method->index].depth + output->hop_count;
     for (size_t i = 0; i < method->params->field_count; i++) {
         const seam_field *field = &method->params->fields[i];
-        needs += field->shape->interface || seam_name_is_id_like(field->name) ? 4 : 0;
+        needs += field->shape->interface ||
+                         seam_need_of(draft->catalog, field->shape, method, field->name).id_like
+                     ? 4
+                     : 0;
     }
-    return (size_t)affinity * (proven ? 2048 : 256) / (needs * needs) + 1;
+    /* A list shows what is there already, which after a fresh start is nothing. */
+    for (size_t i = 0; i < output->hop_count; i++)
+        needs += output->hops[i].kind == SEAM_HOP_ITEM ? 20 : 0;
+    return (size_t)affinity * (proven ? 16384 : 2048) / (needs * needs) + 1;
 }
 
 const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, unsigned least)

@@ -11,6 +11,12 @@ bool seam_mutate(seam_draft *draft);
 /* Adds a run of calls to a few methods, on a few objects. */
 void seam_mutate_walk(seam_draft *draft);
 
+/* Adds a tour (tour.c) to a conversation that has steps. */
+void seam_mutate_tour(seam_draft *draft);
+
+/* Adds a call like one that was accepted before, on objects and ids that are there already. */
+bool seam_draft_add_call_at_hand(seam_draft *draft, const seam_method *method);
+
 /* The mutators for rules (mutate_rules.c). False: did not apply. */
 bool seam_mutate_add_rule(seam_draft *draft);
 bool seam_mutate_change_rule(seam_draft *draft);

@@ -32,7 +32,7 @@ static const seam_value *linked_value(seam_draft *draft, const seam_site *site)
 {
     if (site->shape->kind == SEAM_SHAPE_HANDLE)
         return NULL;
-    const seam_need need = seam_need_of(site->shape, site->method, site->name);
+    const seam_need need = seam_need_of(draft->catalog, site->shape, site->method, site->name);
     if (seam_draft_chance(draft, 30))
         return seam_draft_echo(draft, &need);
     const seam_value *link = seam_draft_chance(draft, 85) ? seam_draft_link(draft, &need, 1) : NULL;

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-enum { QUEUE_WINDOW = 200, MOST_SEQUELS = 32, MUTANTS_IN_A_TURN = 32 };
+enum { QUEUE_WINDOW = 200, MOST_SEQUELS = 32, MUTANTS_IN_A_TURN = 32, TOURS_OF_AN_ENTRY = 4 };
 
 /* The kinds of work share the calls in these proportions, while each has any to do. */
-static const unsigned shares[WORK_KINDS] = {24, 2, 4, 4, 4};
+static const unsigned shares[WORK_KINDS] = {48, 6, 24, 2, 6, 3, 4};
 
 static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
                       seam_trace *trace)
@@ -118,15 +118,43 @@ static bool do_mutate(seam_search *search)
     return true;
 }
 
+static bool do_access(seam_search *search)
+{
+    return !search->options.manners.client && seam_search_unlock(search);
+}
+
+/* Each new entry gets a few tours, and after that any entry may. */
+static bool do_tours(seam_search *search)
+{
+    seam_rng *rng = &search->rng;
+    if (search->untoured.count == 0)
+        return false;
+    const seam_entry *entry = dequeue(search, &search->untoured);
+    const int tours = entry ? TOURS_OF_AN_ENTRY : 1;
+    if (!entry)
+        entry = search->toured[seam_rng_below(rng, search->toured_count)];
+    else
+        SEAM_PUSH(&search->arena, search->toured, search->toured_count, entry);
+    for (int i = 0; i < tours && !search->over; i++) {
+        seam_draft draft = seam_search_draft(search, rng, entry);
+        seam_mutate_tour(&draft);
+        if (draft.conversation.count > entry->conversation.count)
+            take_sequel(&search->sequeller, &draft.conversation, NULL);
+    }
+    return true;
+}
+
 static void do_next_work(seam_search *search)
 {
     static bool (*const works[WORK_KINDS])(seam_search * search) = {
-        seam_search_quick_sweep, seam_search_thorough_sweep, do_hints, do_sequels, do_mutate};
+        do_access,  do_tours, seam_search_quick_sweep, seam_search_thorough_sweep, do_hints,
+        do_sequels, do_mutate};
     size_t due = 0;
     for (size_t kind = 1; kind < WORK_KINDS; kind++)
         if (search->spent[kind] < search->spent[due])
             due = kind;
     const uint64_t before = search->calls;
+    search->work_kind = (int)due;
     if (works[due](search))
         search->spent[due] += (double)(search->calls - before + 1) / shares[due];
     else
@@ -137,6 +165,8 @@ bool seam_search_advance(seam_search *search)
 {
     static const seam_conversation empty;
     seam_arena_reset(&search->work);
+    if (seam_search_vet(search))
+        return !search->over;
     if (search->options.manners.client && search->baselines_done++ == 0)
         seam_search_take_variant(&search->sweeper, &empty, NULL);
     else if (!search->options.manners.client &&
@@ -155,13 +185,14 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
         .runner = runner,
         .sweeper = {seam_search_take_variant},
         .sequeller = {take_sequel},
+        .opener = {seam_search_take_opener},
         .hinter = {.play = play_hint, .dictionary = options.dictionary},
         .rng = {options.seed},
     };
     const size_t method_count = options.schema->method_count;
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
-    search->progress_swept = seam_arena_alloc(&search->arena, method_count, sizeof(size_t));
+    search->access = seam_arena_alloc(&search->arena, method_count, sizeof *search->access);
     search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
     seam_catalog_init(&search->catalog, options.schema, options.manners);
     /* 0, then halfway, then the quarters: far apart however many workers there turn out to be. */
@@ -184,6 +215,9 @@ void seam_search_free(seam_search *search)
 {
     seam_map_free(&search->hinter.tried);
     seam_map_free(&search->extremes_done);
+    seam_map_free(&search->lead_ups_tried);
+    seam_uniques_free(&search->uniques);
+    seam_arena_free(&search->renewal);
     seam_medley_free(&search->medley);
     seam_avoider_free(&search->avoider);
     seam_novelty_free(&search->novelty);

@@ -1,5 +1,5 @@
 /* The state of a search, shared by its parts: playing and keeping (triage.c), the order of the
- * sweep (survey.c), and the division of work (search.c). */
+ * sweep (survey.c), getting methods to succeed (access.c), and the division of work (search.c). */
 #ifndef SEAM_SEARCH_SEARCHER_H
 #define SEAM_SEARCH_SEARCHER_H
 
@@ -8,8 +8,18 @@
 #include "search/medley.h"
 #include "search/search.h"
 #include "search/sweep.h"
+#include "search/unique.h"
 
-enum { WORK_QUICK_SWEEP, WORK_THOROUGH_SWEEP, WORK_HINTS, WORK_SEQUELS, WORK_MUTATE, WORK_KINDS };
+enum {
+    WORK_ACCESS,
+    WORK_TOURS,
+    WORK_QUICK_SWEEP,
+    WORK_THOROUGH_SWEEP,
+    WORK_HINTS,
+    WORK_SEQUELS,
+    WORK_MUTATE,
+    WORK_KINDS
+};
 
 typedef enum { UNSWEPT, SWEPT_REFUSED, SWEPT } sweep_state;
 
@@ -24,37 +34,52 @@ typedef struct {
     seam_rule rule;
 } callback_job;
 
+/* How far a method has been got to work. The counts are of progress, as access.c measures it. */
+typedef struct {
+    bool has_succeeded, has_run_long;
+    size_t tried_at[2], varied_at;
+} seam_access;
+
 struct seam_search {
     seam_search_options options;
     seam_runner *runner;
-    seam_sweeper sweeper, sequeller;
+    seam_sweeper sweeper, sequeller, opener;
     seam_hinter hinter;
     seam_rng rng;
-    seam_arena arena;  /* as long as the search */
-    seam_arena work;   /* for one piece of work */
-    seam_arena triage; /* for one new entry */
+    seam_arena arena;   /* as long as the search */
+    seam_arena work;    /* for one piece of work */
+    seam_arena triage;  /* for one new entry */
+    seam_arena renewal; /* for one play */
     seam_catalog catalog;
     seam_corpus corpus;
     seam_novelty novelty;
     seam_avoider avoider;
+    seam_uniques uniques;
     seam_medley medley;
     seam_medley_rank rank; /* of the variants that are being made */
     bool over;
 
     uint64_t calls;
+    int work_kind;
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
-    size_t first_swept;     /* among the callable methods */
-    sweep_state *sweeps[2]; /* by pass and method index */
-    size_t *progress_swept; /* by method index: as of its last sweep */
+    size_t first_swept;        /* among the callable methods */
+    sweep_state *sweeps[2];    /* by pass and method index */
+    seam_access *access;       /* by method index */
+    const seam_method *locked; /* the one that the opener works on */
+    seam_map lead_ups_tried;
+    seam_conversation *debuts; /* each ends with the first success of a method */
+    size_t debut_count, next_debut;
     bool raw_swept;
     seam_map extremes_done;
     const seam_entry *
         *callers; /* by method index: the simplest entry in which the target calls it */
     callback_job *callbacks;
     size_t callback_count, next_callback[2], next_conduct;
-    entry_queue unhinted, unextended;
+    entry_queue unhinted, unextended, untoured;
+    const seam_entry **toured;
+    size_t toured_count;
 };
 
 #define SEARCH_OF(pointer, member) \
@@ -74,12 +99,30 @@ const seam_play *seam_search_run(seam_search *search, const seam_conversation *c
 void seam_search_consider(seam_search *search, const seam_conversation *conversation,
                           const seam_play *play);
 
+/* Takes it into the corpus, whatever it shows. */
+void seam_search_adopt(seam_search *search, const seam_conversation *conversation,
+                       const seam_play *play);
+
+/* access.c */
+
+void seam_search_baseline(seam_search *search, const seam_method *method);
+void seam_search_note_successes(seam_search *search, const seam_conversation *conversation,
+                                const seam_transcript *transcript);
+
+/* Sees whether a method's first success can be repeated, and if not, what has to be new each time.
+ * False if there is none to look at. */
+bool seam_search_vet(seam_search *search);
+
+/* Works on one method that has never succeeded. False if there is nothing new to try. */
+bool seam_search_unlock(seam_search *search);
+seam_sweep_verdict seam_search_take_opener(seam_sweeper *sweeper, const seam_conversation *variant,
+                                           const char *name);
+
 /* survey.c */
 
 /* The `take` of the search's sweeper. */
 seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
                                             const char *name);
-void seam_search_baseline(seam_search *search, const seam_method *method);
 
 /* Each does one piece of work. False if there was none. */
 bool seam_search_quick_sweep(seam_search *search);

@@ -99,9 +99,10 @@ static void sow_rules(sower *s, const seam_draft *draft, const seam_method *meth
 
 static void sow_variants(sower *s, const seam_draft *draft, const seam_method *method)
 {
-    (void)method;
     seam_sweep(draft, SEAM_SWEEP_QUICK, &s->sweeper);
     seam_sweep(draft, SEAM_SWEEP_THOROUGH, &s->sweeper);
+    if (!method->off_schema)
+        seam_sweep_long_run(draft, &s->sweeper);
 }
 
 /* With no target to show which callbacks come, any method of an object that is passed may. */

@@ -120,7 +120,7 @@ static void vary_links(sweep *s, const seam_draft *draft, const seam_sites *site
 {
     const seam_site *site = &sites->items[index];
     const seam_catalog *catalog = draft->catalog;
-    const seam_need need = seam_need_of(site->shape, site->method, site->name);
+    const seam_need need = seam_need_of(catalog, site->shape, site->method, site->name);
     const bool is_handle = site->shape->kind == SEAM_SHAPE_HANDLE;
     size_t tried = 0;
     if (draft->answering || (site->shape->kind == SEAM_SHAPE_INTEGER && site->shape->bits == 8))
@@ -465,10 +465,34 @@ void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *swe
         s.costly_in_group = 0;
         sweep_releases(&s, draft, NULL);
         sweep_predecessors(&s, draft);
-    } else {
-        call.times = LONG_RUN;
-        const seam_draft variant = with_step(*draft, call);
-        emit(&s, &variant, "%d-times", LONG_RUN);
+    }
+}
+
+void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    seam_step call = step_of(draft);
+    call.times = LONG_RUN;
+    const seam_draft variant = with_step(*draft, call);
+    emit(&(sweep){.sweeper = sweeper}, &variant, "%d-times", LONG_RUN);
+}
+
+void seam_sweep_access(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    sweep s = {.sweeper = sweeper};
+    const seam_step call = step_of(draft);
+    const seam_sites sites = seam_sites_of(draft->arena, &call, 1);
+    for (int links = 1; links >= 0; links--) {
+        for (size_t i = 0; i < SEAM_MIN(sites.count, MOST_SITES) && !s.stopped; i++) {
+            const seam_site *site = &sites.items[i];
+            s.costly_in_group = 0;
+            if (!site->value || site->name.size == 0)
+                continue;
+            if (links && !seam_value_has_items(site->value))
+                vary_links(&s, draft, &sites, i);
+            if (!links && site->field && !site->field->required &&
+                seam_site_is_removable(&sites, i))
+                vary(&s, *draft, &sites, i, NULL);
+        }
     }
 }
 

@@ -30,6 +30,13 @@ bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
 /* Varies the values of the call at `position`, its timing and what goes before it. */
 void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper);
 
+/* Makes that call a few hundred times. */
+void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper);
+
+/* The few variants that are likeliest to turn a refusal into a success: each id in each field, and
+ * each optional field left out. */
+void seam_sweep_access(const seam_draft *draft, seam_sweeper *sweeper);
+
 /* Varies how Seam behaves on the calls that `rule` is for: it throws, stalls, calls back in,
  * leaves. */
 void seam_sweep_conduct(const seam_draft *draft, seam_rule rule, seam_sweeper *sweeper);

@@ -28,12 +28,20 @@ static const seam_step *culprit_of(const seam_transcript *transcript)
 
 seam_trial seam_search_try(seam_search *search, const seam_conversation *conversation, bool compare)
 {
+    seam_arena_reset(&search->renewal);
+    const seam_conversation renewed =
+        seam_uniques_renew(&search->uniques, &search->renewal, *conversation);
     const seam_trial trial =
-        search->over ? (seam_trial){0} : search->runner->run(search->runner, conversation, compare);
+        search->over ? (seam_trial){0} : search->runner->run(search->runner, &renewed, compare);
     search->over = !trial.play;
     if (search->over)
         return trial;
     const seam_transcript *transcript = &trial.play->transcript;
+    for (size_t i = 0; i < transcript->call_count; i++)
+        if (transcript->calls[i]->step)
+            transcript->calls[i]->step =
+                conversation->steps + (transcript->calls[i]->step - renewed.steps);
+    seam_search_note_successes(search, conversation, transcript);
     search->calls += trial.loss + (search->options.manners.client
                                        ? CALLS_IN_A_START
                                        : CALLS_IN_A_CONNECTION + transcript->call_count);
@@ -74,15 +82,30 @@ static void queue_callbacks(seam_search *search, const seam_entry *entry,
     }
 }
 
+static void learn_aliases(seam_search *search, const seam_entry *entry)
+{
+    for (size_t place = 0; place < entry->conversation.count; place++) {
+        const seam_method *method = entry->conversation.steps[place].method;
+        const seam_recipes *recipes = method ? seam_corpus_recipes(&search->corpus, method) : NULL;
+        if (recipes && recipes->count == 1 && recipes->items[0].entry == entry &&
+            recipes->items[0].place == place && search->access[method->index].varied_at > 0)
+            seam_catalog_learn_aliases(&search->catalog, &search->triage, &entry->conversation,
+                                       place);
+    }
+}
+
 static void admit(seam_search *search, const seam_conversation *conversation, const seam_play *play,
                   seam_news news, seam_origin origin)
 {
     const seam_news firsts = seam_novelty_novel_part(&search->novelty, &search->triage, news);
     seam_novelty_accept(&search->novelty, news);
+    const size_t working = search->corpus.recipes.count;
     const seam_entry *entry =
         seam_corpus_add(&search->corpus, conversation, &play->transcript, firsts);
     if (!entry)
         return;
+    if (search->corpus.recipes.count > working)
+        learn_aliases(search, entry);
     queue_callbacks(search, entry, &play->transcript);
     if (news.novel)
         seam_catalog_discover(&search->catalog, &play->transcript);
@@ -96,6 +119,9 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
     if (!entry->malformed)
         SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
+    const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
+    if (!entry->malformed && !search->options.manners.client && !entry->refused[last->label])
+        SEAM_PUSH(&search->arena, search->untoured.items, search->untoured.count, entry);
 }
 
 static bool still_shows(seam_search *search, const seam_conversation *conversation, seam_news news)
@@ -178,6 +204,14 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
         seam_novelty_accept(&search->novelty, news);
     else if (news.count > 0)
         admit(search, &kept, play, news, SEAM_ORIGIN_NEW);
+}
+
+void seam_search_adopt(seam_search *search, const seam_conversation *conversation,
+                       const seam_play *play)
+{
+    seam_arena_reset(&search->triage);
+    admit(search, conversation, play, seam_novelty_of(&search->novelty, &search->triage, play),
+          SEAM_ORIGIN_NEW);
 }
 
 static bool calls_skipped(const seam_search *search, const seam_conversation *conversation)

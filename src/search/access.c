@@ -1,0 +1,188 @@
+/* Getting each method to succeed, and to succeed again. All else builds on calls that do, so this
+ * work comes first. */
+#include "search/searcher.h"
+
+enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, LONGEST_LEAD_UP = 16 };
+
+static bool works(const seam_search *search, const seam_method *method)
+{
+    return seam_corpus_recipes(&search->corpus, method)->count > 0;
+}
+
+void seam_search_note_successes(seam_search *search, const seam_conversation *conversation,
+                                const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (call->incoming || call->outcome != SEAM_OUTCOME_OK || !call->step ||
+            call->step->kind != SEAM_STEP_CALL)
+            continue;
+        seam_uniques_learn(&search->uniques, transcript->arena, call->step);
+        seam_access *access = &search->access[call->method->index];
+        seam_conversation lead_up = *conversation;
+        lead_up.count = (size_t)(call->step - conversation->steps) + 1;
+        if (access->has_succeeded || lead_up.count > LONGEST_LEAD_UP)
+            continue;
+        access->has_succeeded = true;
+        SEAM_PUSH(&search->arena, search->debuts, search->debut_count,
+                  seam_conversation_clone(&search->arena, lead_up));
+    }
+}
+
+typedef enum { NOT_MADE, REFUSED, ACCEPTED } last_call;
+
+static last_call play_last(seam_search *search, const seam_conversation *conversation)
+{
+    const seam_play *play = seam_search_run(search, conversation, false);
+    const seam_step *last = &conversation->steps[conversation->count - 1];
+    for (size_t i = play ? play->transcript.call_count : 0; i-- > 0;)
+        if (play->transcript.calls[i]->step == last)
+            return play->transcript.calls[i]->outcome == SEAM_OUTCOME_OK ? ACCEPTED : REFUSED;
+    return NOT_MADE;
+}
+
+/* Plays it with new values at the sites whose bits are set. */
+static last_call play_renewed(seam_search *search, seam_conversation conversation, unsigned chosen)
+{
+    seam_arena *arena = &search->work;
+    const size_t place = conversation.count - 1;
+    bool changed = false;
+    for (size_t i = 0; chosen >> i != 0; i++) {
+        const seam_sites sites = seam_sites_of(arena, &conversation.steps[place], 1);
+        const seam_value *value = chosen >> i & 1 && i < sites.count
+                                      ? seam_uniques_draw(&search->uniques, arena, &sites.items[i])
+                                      : NULL;
+        if (value)
+            conversation = seam_conversation_replace(arena, conversation, place,
+                                                     seam_sites_set(arena, &sites, i, value));
+        changed |= value != NULL;
+    }
+    return changed ? play_last(search, &conversation) : REFUSED;
+}
+
+/* The last call was accepted once and is refused now. Finds the fields that this depends on. */
+static void find_unique_fields(seam_search *search, seam_conversation debut)
+{
+    const seam_sites sites = seam_sites_of(&search->work, &debut.steps[debut.count - 1], 1);
+    const size_t count = SEAM_MIN(sites.count, (size_t)MOST_SITES_TRIED);
+    unsigned needed = 0, texts = 0;
+    for (size_t i = 0; i < count && !needed; i++) {
+        const seam_value *value = sites.items[i].value;
+        texts |= (unsigned)(value && seam_value_is_string(value)) << i;
+        needed = (unsigned)(play_renewed(search, debut, 1U << i) == ACCEPTED) << i;
+    }
+    if (!needed && play_renewed(search, debut, texts) == ACCEPTED) {
+        needed = texts;
+        for (size_t i = 0; i < count; i++)
+            if (needed >> i & 1 && play_renewed(search, debut, needed & ~(1U << i)) == ACCEPTED)
+                needed &= ~(1U << i);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (needed >> i & 1)
+            seam_uniques_add(&search->uniques, &sites.items[i]);
+}
+
+bool seam_search_vet(seam_search *search)
+{
+    if (search->next_debut == search->debut_count)
+        return false;
+    const seam_conversation debut = search->debuts[search->next_debut++];
+    /* The target may have been restarted since, so one more success proves nothing. */
+    last_call again = play_last(search, &debut);
+    again = again == ACCEPTED ? play_last(search, &debut) : again;
+    if (again == REFUSED)
+        find_unique_fields(search, debut);
+    const seam_method *method = debut.steps[debut.count - 1].method;
+    const seam_play *play = works(search, method) ? NULL : seam_search_run(search, &debut, false);
+    if (play)
+        seam_search_adopt(search, &debut, play);
+    return true;
+}
+
+void seam_search_baseline(seam_search *search, const seam_method *method)
+{
+    seam_draft draft = seam_search_draft(search, NULL, NULL);
+    if (!seam_sweep_baseline(&draft, method))
+        return;
+    seam_search_take_variant(&search->sweeper, &draft.conversation, NULL);
+    seam_draft bare = seam_search_draft(search, NULL, NULL);
+    const seam_value *object = seam_draft_object(&bare, method->owner, false);
+    for (size_t i = 0; object && i < SEAM_MAX(method->params->example_count, 1U); i++) {
+        seam_step plain = {.kind = SEAM_STEP_CALL, .times = 1, .subject = object, .method = method};
+        plain.args =
+            i > 0 ? method->params->examples[i] : seam_shape_plain(draft.arena, method->params);
+        draft = bare;
+        seam_draft_insert(&draft, plain);
+        if (i == 0 || !method->params->has_pins)
+            seam_search_take_variant(&search->sweeper, &draft.conversation, NULL);
+    }
+}
+
+seam_sweep_verdict seam_search_take_opener(seam_sweeper *sweeper, const seam_conversation *variant,
+                                           const char *name)
+{
+    seam_search *search = SEARCH_OF(sweeper, opener);
+    const seam_sweep_verdict verdict = seam_search_take_variant(&search->sweeper, variant, name);
+    return works(search, search->locked) ? SEAM_SWEEP_STOP : verdict;
+}
+
+/* What another method's best conversation leaves behind may be just what this one needs. */
+static void try_lead_ups(seam_search *search, const seam_method *method)
+{
+    const seam_catalog *catalog = &search->catalog;
+    for (size_t i = 0, tried = 0; i < catalog->callable_count && tried < MOST_LEAD_UPS; i++) {
+        const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, catalog->callable[i]);
+        const seam_recipe *best = &recipes->items[0];
+        if (recipes->count == 0 || best->place >= LONGEST_LEAD_UP ||
+            seam_map_put(&search->lead_ups_tried,
+                         seam_hash_mix(seam_hash_mix(method->index, catalog->discoveries),
+                                       best->entry->number * LONGEST_LEAD_UP + best->place))
+                    ->number++ > 0)
+            continue;
+        seam_draft draft = seam_search_draft(search, NULL, best->entry);
+        draft.position = draft.conversation.count = best->place + 1;
+        draft.aliasing = true;
+        if (!seam_draft_invent_call(&draft, method) || draft.position > best->place + 4)
+            continue;
+        tried++;
+        if (seam_search_take_opener(&search->opener, &draft.conversation, NULL) == SEAM_SWEEP_STOP)
+            return;
+    }
+}
+
+static size_t progress_of(const seam_search *search)
+{
+    return 1 + search->catalog.discoveries + search->corpus.recipes.count;
+}
+
+/* A method gets another turn when ids have come to light or more methods work: at once for its
+ * typical call, which is cheap, and for the rest when there has been a good deal of progress. */
+bool seam_search_unlock(seam_search *search)
+{
+    const size_t progress = progress_of(search);
+    for (int thorough = 0; thorough < 2; thorough++) {
+        for (size_t i = 0; i < search->catalog.callable_count; i++) {
+            const seam_method *method = search->catalog.callable[i];
+            size_t *tried_at = &search->access[method->index].tried_at[thorough];
+            if (method->off_schema || 32 * progress <= 33 * *tried_at || works(search, method))
+                continue;
+            const bool varies =
+                thorough && 4 * progress > 5 * search->access[method->index].varied_at;
+            *tried_at = progress;
+            search->locked = method;
+            seam_draft draft = seam_search_draft(search, NULL, NULL);
+            if (!seam_sweep_baseline(&draft, method))
+                return true;
+            if (!thorough)
+                seam_search_take_opener(&search->opener, &draft.conversation, NULL);
+            if (varies) {
+                search->access[method->index].varied_at = progress;
+                seam_sweep_access(&draft, &search->opener);
+            }
+            if (thorough && !works(search, method))
+                try_lead_ups(search, method);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,117 @@
+/* Tours: many methods in a random order, all on the objects and ids that a conversation already
+ * has. One tour tries about half of all ordered pairs of them, and pays for its lead-up once. */
+#include "search/mutate.h"
+
+enum { MOST_STOPS = 28, MOST_CANDIDATES = 96, MOST_NEWCOMERS = 3 };
+
+/* The same part of the latest call of the method that the recipe took it from. */
+static const seam_value *like_link(seam_draft *draft, const seam_conversation *source,
+                                   seam_reference path)
+{
+    const seam_step *producer = &source->steps[seam_conversation_find(source, path.label)];
+    for (size_t i = draft->position; i-- > 0 && seam_step_is_call(producer);) {
+        const seam_step *step = &draft->conversation.steps[i];
+        path.label = step->label;
+        if (seam_step_is_call(step) && step->method == producer->method)
+            return seam_value_reference(draft->arena, path);
+    }
+    return NULL;
+}
+
+static const seam_value *rebind(seam_draft *draft, const seam_conversation *source,
+                                const seam_site *site)
+{
+    const seam_value *old = site->value;
+    if (old->kind == SEAM_VALUE_HOSTED)
+        return seam_value_object(draft->arena, old->kind,
+                                 seam_conversation_last_hosted(&draft->conversation) + 1);
+    if (old->reference->label == SEAM_ROOT)
+        return old;
+    const seam_need need = seam_need_of(draft->catalog, site->shape, site->method, site->name);
+    const bool is_handle = site->shape->kind == SEAM_SHAPE_HANDLE;
+    const seam_value *link = old->reference->operation
+                                 ? NULL
+                                 : seam_draft_link(draft, &need, is_handle ? 1 : SEAM_LIKELY_ID);
+    return link || is_handle ? link : like_link(draft, source, *old->reference);
+}
+
+bool seam_draft_add_call_at_hand(seam_draft *draft, const seam_method *method)
+{
+    const seam_recipes *recipes = seam_corpus_recipes(draft->corpus, method);
+    const bool was_sealed = draft->sealed;
+    draft->sealed = true;
+    if (recipes->count == 0) {
+        seam_rng *rng = draft->rng;
+        draft->rng = seam_draft_chance(draft, 50) ? rng : NULL;
+        const bool added = seam_draft_invent_call(draft, method) != 0;
+        draft->rng = rng;
+        draft->sealed = was_sealed;
+        return added;
+    }
+    const seam_recipe *recipe =
+        &recipes->items[seam_draft_chance(draft, 50) ? seam_draft_below(draft, recipes->count) : 0];
+    const seam_conversation *source = &recipe->entry->conversation;
+    seam_step step = source->steps[recipe->place];
+    step.kind = SEAM_STEP_CALL;
+    step.times = 1;
+    step.subject = seam_draft_object(draft, method->owner, false);
+    draft->sealed = was_sealed;
+    if (!step.subject)
+        return false;
+    seam_sites sites = seam_sites_of(draft->arena, &step, SIZE_MAX);
+    for (size_t i = 0; i < sites.count; i++) {
+        const seam_value *old = sites.items[i].value;
+        if (!old || (old->kind != SEAM_VALUE_REFERENCE && old->kind != SEAM_VALUE_HOSTED)) {
+            /* Sites do not reach into everything, and a link that is left would dangle. */
+            if (old && old->kind == SEAM_VALUE_NEST && seam_value_refers(old))
+                return false;
+            continue;
+        }
+        const seam_value *link = rebind(draft, source, &sites.items[i]);
+        if (!link)
+            return false;
+        step = seam_sites_set(draft->arena, &sites, i, link);
+        sites = seam_sites_of(draft->arena, &step, SIZE_MAX);
+    }
+    const seam_conversation longer =
+        seam_conversation_insert(draft->arena, draft->conversation, draft->position, step);
+    return seam_conversation_in_order(draft->arena, &longer) && seam_draft_insert(draft, step);
+}
+
+static bool refers_to_anything(const seam_step *step)
+{
+    return seam_step_is_call(step) &&
+           (step->subject->reference->label != SEAM_ROOT || seam_value_refers(step->args));
+}
+
+void seam_mutate_tour(seam_draft *draft)
+{
+    const seam_catalog *catalog = draft->catalog;
+    const size_t count = SEAM_MIN(catalog->callable_count, (size_t)MOST_CANDIDATES);
+    const seam_method **order = seam_arena_alloc(draft->arena, count, sizeof *order);
+    const size_t first = seam_draft_below(draft, catalog->callable_count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = seam_draft_below(draft, i + 1);
+        order[i] = order[other];
+        order[other] = catalog->callable[(first + i) % catalog->callable_count];
+    }
+    /* Leaving methods out at random keeps any one of them from always spoiling the rest. */
+    const unsigned percent = 35 + (unsigned)seam_draft_below(draft, 66);
+    const size_t end = draft->conversation.count + MOST_STOPS;
+    size_t newcomers = seam_draft_below(draft, MOST_NEWCOMERS + 1);
+    for (size_t i = 0; i < count && draft->conversation.count < end; i++) {
+        const seam_conversation before = draft->conversation;
+        draft->position = before.count;
+        if (order[i]->off_schema || !seam_draft_chance(draft, percent) ||
+            !seam_draft_add_call_at_hand(draft, order[i]))
+            continue;
+        seam_step step = draft->conversation.steps[draft->position - 1];
+        if (!refers_to_anything(&step) && refers_to_anything(&before.steps[before.count - 1])) {
+            if (newcomers == 0)
+                draft->conversation = before;
+            newcomers -= newcomers > 0;
+        } else if (seam_draft_chance(draft, step.method->waits ? 50 : 12)) {
+            seam_draft_add_call_at_hand(draft, order[i]);
+        }
+    }
+}
