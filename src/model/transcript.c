@@ -44,3 +44,11 @@ const seam_event *seam_transcript_find(const seam_transcript *transcript, seam_e
             return &transcript->events[i];
     return NULL;
 }
+
+seam_outcome seam_transcript_outcome_of(const seam_transcript *transcript, const seam_step *step)
+{
+    for (size_t i = transcript->call_count; i-- > 0;)
+        if (transcript->calls[i]->step == step && !transcript->calls[i]->incoming)
+            return transcript->calls[i]->outcome;
+    return SEAM_OUTCOME_PENDING;
+}

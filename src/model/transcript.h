@@ -86,6 +86,9 @@ void seam_transcript_settle(seam_transcript *transcript, seam_call *call, seam_o
 void seam_transcript_note(seam_transcript *transcript, seam_event_kind kind, const seam_call *call,
                           const char *format, ...) SEAM_PRINTF(4, 5);
 
+/* Of the last call that the step made; PENDING if it made none. */
+seam_outcome seam_transcript_outcome_of(const seam_transcript *transcript, const seam_step *step);
+
 /* The first event of that kind, or NULL. */
 const seam_event *seam_transcript_find(const seam_transcript *transcript, seam_event_kind kind);
 

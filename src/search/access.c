@@ -29,20 +29,16 @@ void seam_search_note_successes(seam_search *search, const seam_conversation *co
     }
 }
 
-typedef enum { NOT_MADE, REFUSED, ACCEPTED } last_call;
-
-static last_call play_last(seam_search *search, const seam_conversation *conversation)
+static seam_outcome play_last(seam_search *search, const seam_conversation *conversation)
 {
     const seam_play *play = seam_search_run(search, conversation, false);
     const seam_step *last = &conversation->steps[conversation->count - 1];
-    for (size_t i = play ? play->transcript.call_count : 0; i-- > 0;)
-        if (play->transcript.calls[i]->step == last)
-            return play->transcript.calls[i]->outcome == SEAM_OUTCOME_OK ? ACCEPTED : REFUSED;
-    return NOT_MADE;
+    return play ? seam_transcript_outcome_of(&play->transcript, last) : SEAM_OUTCOME_DROPPED;
 }
 
 /* Plays it with new values at the sites whose bits are set. */
-static last_call play_renewed(seam_search *search, seam_conversation conversation, unsigned chosen)
+static seam_outcome play_renewed(seam_search *search, seam_conversation conversation,
+                                 unsigned chosen)
 {
     seam_arena *arena = &search->work;
     const size_t place = conversation.count - 1;
@@ -57,7 +53,7 @@ static last_call play_renewed(seam_search *search, seam_conversation conversatio
                                                      seam_sites_set(arena, &sites, i, value));
         changed |= value != NULL;
     }
-    return changed ? play_last(search, &conversation) : REFUSED;
+    return changed ? play_last(search, &conversation) : SEAM_OUTCOME_ERROR;
 }
 
 /* The last call was accepted once and is refused now. Finds the fields that this depends on. */
@@ -69,12 +65,13 @@ static void find_unique_fields(seam_search *search, seam_conversation debut)
     for (size_t i = 0; i < count && !needed; i++) {
         const seam_value *value = sites.items[i].value;
         texts |= (unsigned)(value && seam_value_is_string(value)) << i;
-        needed = (unsigned)(play_renewed(search, debut, 1U << i) == ACCEPTED) << i;
+        needed = (unsigned)(play_renewed(search, debut, 1U << i) == SEAM_OUTCOME_OK) << i;
     }
-    if (!needed && play_renewed(search, debut, texts) == ACCEPTED) {
+    if (!needed && play_renewed(search, debut, texts) == SEAM_OUTCOME_OK) {
         needed = texts;
         for (size_t i = 0; i < count; i++)
-            if (needed >> i & 1 && play_renewed(search, debut, needed & ~(1U << i)) == ACCEPTED)
+            if (needed >> i & 1 &&
+                play_renewed(search, debut, needed & ~(1U << i)) == SEAM_OUTCOME_OK)
                 needed &= ~(1U << i);
     }
     for (size_t i = 0; i < count; i++)
@@ -88,9 +85,9 @@ bool seam_search_vet(seam_search *search)
         return false;
     const seam_conversation debut = search->debuts[search->next_debut++];
     /* The target may have been restarted since, so one more success proves nothing. */
-    last_call again = play_last(search, &debut);
-    again = again == ACCEPTED ? play_last(search, &debut) : again;
-    if (again == REFUSED)
+    seam_outcome again = play_last(search, &debut);
+    again = again == SEAM_OUTCOME_OK ? play_last(search, &debut) : again;
+    if (again == SEAM_OUTCOME_ERROR)
         find_unique_fields(search, debut);
     const seam_method *method = debut.steps[debut.count - 1].method;
     const seam_play *play = works(search, method) ? NULL : seam_search_run(search, &debut, false);

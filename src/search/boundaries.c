@@ -270,12 +270,13 @@ static void offer_strings(gatherer *g, const seam_shape *shape)
     offer(g, seam_value_string(arena, kind, seam_bytes_of("")));
     offer(g, wide);
     offer_lengths(g, shape, unit);
+    /* A limit counted in characters, and a buffer counted in bytes. */
+    offer_repeat(g, wide, shape->max);
     if (g->brief)
         return;
     for (size_t i = 0; is_text && i < SEAM_COUNT(odd_texts); i++)
         offer(g, seam_value_text(arena, odd_texts[i]));
     offer_repeat(g, unit, 1 << 20);
-    /* A limit counted in characters, and a buffer counted in bytes. */
     offer_stated_lengths(g, shape, wide);
     for (size_t i = 0; length_edges[i] <= 256; i++)
         offer_repeat(g, wide, length_edges[i]);

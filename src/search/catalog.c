@@ -63,6 +63,7 @@ static void reach(seam_catalog *catalog, const seam_interface *interface, const 
         if (facts->callable || method->skipped || (method->off_schema && valid_only))
             continue;
         facts->callable = true;
+        facts->place = catalog->callable_count;
         facts->via = via;
         facts->depth = via ? catalog->facts[via->index].depth + 1 : 0;
         SEAM_PUSH(&catalog->arena, catalog->callable, catalog->callable_count, method);

@@ -33,6 +33,7 @@ typedef struct {
     seam_outputs results;
     seam_outputs params; /* what a rule for this method yields */
     bool callable;
+    size_t place;           /* in `callable` */
     unsigned depth;         /* how many calls it takes to get an object that has this method */
     const seam_method *via; /* the last of those calls, or NULL */
     uint32_t requests;      /* the most calls of it that the target has made in one conversation */

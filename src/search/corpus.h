@@ -10,6 +10,7 @@ typedef struct {
     size_t number;       /* its place in the corpus */
     const bool *refused; /* by label: that call did not succeed */
     seam_news firsts;    /* some of the edges and kinds of reply that it was first to reach */
+    bool guessed;        /* a hint led to it */
     bool called_back;    /* the target made a call in it */
     uint32_t cost;       /* of playing it, in calls or the like */
     uint32_t picks;

@@ -42,6 +42,14 @@ static bool wins(seam_draft *draft, ballot *votes, size_t weight)
     return better;
 }
 
+static unsigned affinity_of(const seam_draft *draft, const seam_output *output,
+                            const seam_need *need)
+{
+    const bool converts =
+        output->shape->kind != need->shape->kind && need->shape->kind == SEAM_SHAPE_TEXT;
+    return converts && draft->manners.valid_only ? 0 : seam_output_affinity(output, need);
+}
+
 static bool was_refused(const seam_draft *draft, uint32_t label)
 {
     const seam_entry *parent = draft->parent;
@@ -58,7 +66,7 @@ const seam_value *seam_draft_link(seam_draft *draft, const seam_need *need, unsi
         const seam_outputs *outputs = seam_catalog_outputs(draft->catalog, step);
         for (size_t k = 0; outputs && k < outputs->count && !was_refused(draft, step->label); k++) {
             const seam_output *output = &outputs->items[k];
-            const unsigned affinity = seam_output_affinity(output, need);
+            const unsigned affinity = affinity_of(draft, output, need);
             const seam_reference path = {step->label, output->hops, output->hop_count, 0, 0};
             if (affinity >= least &&
                 (output->shape->kind != SEAM_SHAPE_HANDLE || seam_draft_is_live(draft, &path)) &&
@@ -105,7 +113,7 @@ const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, 
         for (const seam_underway *u = draft->underway; u; u = u->outer)
             underway |= u->method == method;
         for (size_t k = 0; k < outputs->count && !underway; k++) {
-            const unsigned affinity = seam_output_affinity(&outputs->items[k], need);
+            const unsigned affinity = affinity_of(draft, &outputs->items[k], need);
             if (affinity >= least &&
                 wins(draft, &votes, producer_weight(draft, &outputs->items[k], affinity)))
                 chosen = &outputs->items[k];

@@ -14,6 +14,9 @@ void seam_mutate_walk(seam_draft *draft);
 /* Adds a tour (tour.c) to a conversation that has steps. */
 void seam_mutate_tour(seam_draft *draft);
 
+/* Adds each call that can use what the last step, a call, returned or worked on. False for none. */
+bool seam_mutate_follow_up(seam_draft *draft);
+
 /* Adds a call like one that was accepted before, on objects and ids that are there already. */
 bool seam_draft_add_call_at_hand(seam_draft *draft, const seam_method *method);
 

@@ -7,7 +7,7 @@
 enum { QUEUE_WINDOW = 200, MOST_SEQUELS = 32, MUTANTS_IN_A_TURN = 32, TOURS_OF_AN_ENTRY = 4 };
 
 /* The kinds of work share the calls in these proportions, while each has any to do. */
-static const unsigned shares[WORK_KINDS] = {48, 6, 24, 2, 6, 3, 4};
+static const unsigned shares[WORK_KINDS] = {48, 6, 5, 24, 3, 8, 3, 4};
 
 static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
                       seam_trace *trace)
@@ -20,7 +20,9 @@ static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation
         return false;
     if (trace)
         *trace = seam_trace_of(arena, play);
+    search->hinting = true;
     seam_search_consider(search, conversation, play);
+    search->hinting = false;
     return true;
 }
 
@@ -32,7 +34,9 @@ static const seam_entry *dequeue(const seam_search *search, entry_queue *queue)
     for (size_t i = queue->next; i < queue->count; i++) {
         if (i == queue->next + QUEUE_WINDOW)
             i = SEAM_MAX(i, queue->count - QUEUE_WINDOW);
-        const double claim = seam_entry_claim(queue->items[i], &search->novelty);
+        /* Where one magic value has been passed, another often waits. */
+        const double urgency = queue == &search->unhinted && queue->items[i]->guessed ? 10 : 1;
+        const double claim = urgency * seam_entry_claim(queue->items[i], &search->novelty);
         best = claim > best_claim ? i : best;
         best_claim = SEAM_MAX(claim, best_claim);
     }
@@ -144,17 +148,27 @@ static bool do_tours(seam_search *search)
     return true;
 }
 
+static bool do_follow_up(seam_search *search)
+{
+    if (search->next_accepted == search->accepted_count)
+        return false;
+    seam_draft draft = seam_search_draft(search, &search->rng, NULL);
+    draft.conversation = search->accepted[search->next_accepted++];
+    if (seam_mutate_follow_up(&draft))
+        take_sequel(&search->sequeller, &draft.conversation, NULL);
+    return true;
+}
+
 static void do_next_work(seam_search *search)
 {
     static bool (*const works[WORK_KINDS])(seam_search * search) = {
-        do_access,  do_tours, seam_search_quick_sweep, seam_search_thorough_sweep, do_hints,
-        do_sequels, do_mutate};
+        do_access, do_tours,   do_follow_up, seam_search_quick_sweep, seam_search_thorough_sweep,
+        do_hints,  do_sequels, do_mutate};
     size_t due = 0;
     for (size_t kind = 1; kind < WORK_KINDS; kind++)
         if (search->spent[kind] < search->spent[due])
             due = kind;
     const uint64_t before = search->calls;
-    search->work_kind = (int)due;
     if (works[due](search))
         search->spent[due] += (double)(search->calls - before + 1) / shares[due];
     else
@@ -184,6 +198,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
         .options = options,
         .runner = runner,
         .sweeper = {seam_search_take_variant},
+        .valuer = {seam_search_take_value},
         .sequeller = {take_sequel},
         .opener = {seam_search_take_opener},
         .hinter = {.play = play_hint, .dictionary = options.dictionary},
@@ -193,6 +208,8 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
     search->access = seam_arena_alloc(&search->arena, method_count, sizeof *search->access);
+    search->ordered = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
+    search->run_long = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
     seam_catalog_init(&search->catalog, options.schema, options.manners);
     /* 0, then halfway, then the quarters: far apart however many workers there turn out to be. */

@@ -13,6 +13,7 @@
 enum {
     WORK_ACCESS,
     WORK_TOURS,
+    WORK_FOLLOW_UPS,
     WORK_QUICK_SWEEP,
     WORK_THOROUGH_SWEEP,
     WORK_HINTS,
@@ -36,14 +37,14 @@ typedef struct {
 
 /* How far a method has been got to work. The counts are of progress, as access.c measures it. */
 typedef struct {
-    bool has_succeeded, has_run_long;
+    bool has_succeeded;
     size_t tried_at[2], varied_at;
 } seam_access;
 
 struct seam_search {
     seam_search_options options;
     seam_runner *runner;
-    seam_sweeper sweeper, sequeller, opener;
+    seam_sweeper sweeper, valuer, sequeller, opener;
     seam_hinter hinter;
     seam_rng rng;
     seam_arena arena;   /* as long as the search */
@@ -60,7 +61,7 @@ struct seam_search {
     bool over;
 
     uint64_t calls;
-    int work_kind;
+    bool hinting;             /* the play that is being considered is a hint */
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
@@ -71,6 +72,9 @@ struct seam_search {
     seam_map lead_ups_tried;
     seam_conversation *debuts; /* each ends with the first success of a method */
     size_t debut_count, next_debut;
+    bool *ordered, *run_long;    /* by method index: it has had that sweep */
+    seam_conversation *accepted; /* variants whose last call succeeded, to be followed up */
+    size_t accepted_count, next_accepted;
     bool raw_swept;
     seam_map extremes_done;
     const seam_entry *
@@ -120,9 +124,12 @@ seam_sweep_verdict seam_search_take_opener(seam_sweeper *sweeper, const seam_con
 
 /* survey.c */
 
-/* The `take` of the search's sweeper. */
+/* The `take` of the search's sweeper, and of its valuer. */
 seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
                                             const char *name);
+
+seam_sweep_verdict seam_search_take_value(seam_sweeper *sweeper, const seam_conversation *variant,
+                                          const char *name);
 
 /* Each does one piece of work. False if there was none. */
 bool seam_search_quick_sweep(seam_search *search);

@@ -100,6 +100,8 @@ static void sow_rules(sower *s, const seam_draft *draft, const seam_method *meth
 static void sow_variants(sower *s, const seam_draft *draft, const seam_method *method)
 {
     seam_sweep(draft, SEAM_SWEEP_QUICK, &s->sweeper);
+    if (!method->off_schema)
+        seam_sweep_order(draft, &s->sweeper);
     seam_sweep(draft, SEAM_SWEEP_THOROUGH, &s->sweeper);
     if (!method->off_schema)
         seam_sweep_long_run(draft, &s->sweeper);

@@ -1,6 +1,8 @@
 /* Which method or callback is swept next, and from which conversation. */
 #include "search/searcher.h"
 
+enum { HEAVIEST_FOLLOWED = 8192, MOST_FOLLOWED = 8192 };
+
 seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
                                             const char *name)
 {
@@ -16,21 +18,49 @@ seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_co
     return search->over ? SEAM_SWEEP_STOP : play ? SEAM_SWEEP_ON : SEAM_SWEEP_COSTLY;
 }
 
+/* False if the method has never succeeded. */
+static bool draft_best_call(seam_search *search, const seam_method *method, seam_draft *draft)
+{
+    const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, method);
+    *draft = seam_search_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
+    if (recipes->count > 0) {
+        draft->position = recipes->items[0].place;
+        draft->conversation.count = draft->position + 1;
+    }
+    return recipes->count > 0;
+}
+
+/* A value that is taken without complaint often does its harm in a later call. */
+seam_sweep_verdict seam_search_take_value(seam_sweeper *sweeper, const seam_conversation *variant,
+                                          const char *name)
+{
+    (void)name;
+    seam_search *search = SEARCH_OF(sweeper, valuer);
+    const seam_play *play = seam_search_run(search, variant, false);
+    if (!play)
+        return search->over ? SEAM_SWEEP_STOP : SEAM_SWEEP_COSTLY;
+    const seam_step *last = &variant->steps[variant->count - 1];
+    if (seam_transcript_outcome_of(&play->transcript, last) == SEAM_OUTCOME_OK &&
+        last->times == 1 && last->args->weight <= HEAVIEST_FOLLOWED &&
+        !last->method->changes_nothing && search->accepted_count < MOST_FOLLOWED)
+        SEAM_PUSH(&search->arena, search->accepted, search->accepted_count,
+                  seam_conversation_clone(&search->arena, *variant));
+    seam_search_consider(search, variant, play);
+    return search->over ? SEAM_SWEEP_STOP : SEAM_SWEEP_ON;
+}
+
 /* Varying a call that is refused shows little, so it is swept again once one is accepted. */
 static void sweep_method(seam_search *search, const seam_method *method, seam_sweep_pass pass)
 {
-    const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, method);
-    seam_draft draft =
-        seam_search_draft(search, NULL, recipes->count ? recipes->items[0].entry : NULL);
-    search->sweeps[pass][method->index] =
-        recipes->count || method->off_schema ? SWEPT : SWEPT_REFUSED;
-    if (recipes->count > 0) {
-        draft.position = recipes->items[0].place;
-        draft.conversation.count = draft.position + 1;
-    } else if (!seam_sweep_baseline(&draft, method)) {
+    seam_draft draft;
+    const bool works = draft_best_call(search, method, &draft);
+    search->sweeps[pass][method->index] = works || method->off_schema ? SWEPT : SWEPT_REFUSED;
+    if (!works && !seam_sweep_baseline(&draft, method))
         return;
-    }
-    seam_sweep(&draft, pass, &search->sweeper);
+    seam_sweep(&draft, pass, &search->valuer);
+    /* A call that waits for something never succeeds by itself. */
+    if (!works && !method->off_schema && pass == SEAM_SWEEP_QUICK)
+        seam_sweep_order(&draft, &search->sweeper);
     /* Each method's own comparisons are studied, whether or not its call is the last of an entry.
      */
     if (pass == SEAM_SWEEP_QUICK && search->options.comparisons && !method->off_schema)
@@ -99,19 +129,19 @@ static bool do_conduct(seam_search *search)
     return true;
 }
 
-/* Counters and tables mostly have their limits below this many calls. */
-static bool do_long_run(seam_search *search)
+/* Gives each method that works one turn at that kind of sweep. `done` is by method index. */
+static bool do_each_once(seam_search *search, bool *done,
+                         void (*sweep)(const seam_draft *draft, seam_sweeper *sweeper))
 {
-    for (size_t i = 0; i < search->catalog.callable_count; i++) {
-        const seam_method *method = search->catalog.callable[i];
-        const seam_recipes *recipes = seam_corpus_recipes(&search->corpus, method);
-        if (recipes->count == 0 || search->access[method->index].has_run_long)
+    const seam_catalog *catalog = &search->catalog;
+    for (size_t i = 0; i < catalog->callable_count && !search->options.manners.client; i++) {
+        const seam_method *method =
+            catalog->callable[(search->first_swept + i) % catalog->callable_count];
+        seam_draft draft;
+        if (done[method->index] || !draft_best_call(search, method, &draft))
             continue;
-        search->access[method->index].has_run_long = true;
-        seam_draft draft = seam_search_draft(search, NULL, recipes->items[0].entry);
-        draft.position = recipes->items[0].place;
-        draft.conversation.count = draft.position + 1;
-        seam_sweep_long_run(&draft, &search->sweeper);
+        done[method->index] = true;
+        sweep(&draft, &search->sweeper);
         return true;
     }
     return false;
@@ -123,7 +153,8 @@ bool seam_search_quick_sweep(seam_search *search)
     return (!search->options.manners.client &&
             (do_callback(search, SEAM_SWEEP_QUICK) || do_conduct(search))) ||
            do_sweep(search, SEAM_SWEEP_QUICK) || do_conduct(search) || do_medley(search) ||
-           do_long_run(search);
+           do_each_once(search, search->ordered, seam_sweep_order) ||
+           do_each_once(search, search->run_long, seam_sweep_long_run);
 }
 
 bool seam_search_thorough_sweep(seam_search *search)

@@ -27,8 +27,11 @@ typedef enum { SEAM_SWEEP_QUICK, SEAM_SWEEP_THOROUGH } seam_sweep_pass;
  * False if there is no way to the method. */
 bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
 
-/* Varies the values of the call at `position`, its timing and what goes before it. */
+/* Varies the values of the step at `position`. */
 void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper);
+
+/* Varies the timing of the call at `position`, and what goes before it. */
+void seam_sweep_order(const seam_draft *draft, seam_sweeper *sweeper);
 
 /* Makes that call a few hundred times. */
 void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper);

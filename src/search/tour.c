@@ -2,7 +2,9 @@
  * has. One tour tries about half of all ordered pairs of them, and pays for its lead-up once. */
 #include "search/mutate.h"
 
-enum { MOST_STOPS = 28, MOST_CANDIDATES = 96, MOST_NEWCOMERS = 3 };
+#include "model/names.h"
+
+enum { MOST_STOPS = 28, MOST_FOLLOWERS = 14, MOST_CANDIDATES = 48, MOST_NEWCOMERS = 3 };
 
 /* The same part of the latest call of the method that the recipe took it from. */
 static const seam_value *like_link(seam_draft *draft, const seam_conversation *source,
@@ -84,17 +86,33 @@ static bool refers_to_anything(const seam_step *step)
            (step->subject->reference->label != SEAM_ROOT || seam_value_refers(step->args));
 }
 
-void seam_mutate_tour(seam_draft *draft)
+static size_t count_candidates(const seam_draft *draft)
+{
+    return SEAM_MIN(draft->catalog->callable_count, (size_t)MOST_CANDIDATES);
+}
+
+/* Of many methods, those around the last one called, since a schema keeps like ones together. */
+static const seam_method **shuffle_candidates(seam_draft *draft)
 {
     const seam_catalog *catalog = draft->catalog;
-    const size_t count = SEAM_MIN(catalog->callable_count, (size_t)MOST_CANDIDATES);
+    const size_t count = count_candidates(draft);
     const seam_method **order = seam_arena_alloc(draft->arena, count, sizeof *order);
-    const size_t first = seam_draft_below(draft, catalog->callable_count);
+    const seam_method *last = draft->conversation.steps[draft->conversation.count - 1].method;
+    size_t first = seam_draft_below(draft, catalog->callable_count);
+    if (last && seam_draft_chance(draft, 75))
+        first = catalog->facts[last->index].place + catalog->callable_count - count / 2;
     for (size_t i = 0; i < count; i++) {
         const size_t other = seam_draft_below(draft, i + 1);
         order[i] = order[other];
         order[other] = catalog->callable[(first + i) % catalog->callable_count];
     }
+    return order;
+}
+
+void seam_mutate_tour(seam_draft *draft)
+{
+    const seam_method **order = shuffle_candidates(draft);
+    const size_t count = count_candidates(draft);
     /* Leaving methods out at random keeps any one of them from always spoiling the rest. */
     const unsigned percent = 35 + (unsigned)seam_draft_below(draft, 66);
     const size_t end = draft->conversation.count + MOST_STOPS;
@@ -114,4 +132,51 @@ void seam_mutate_tour(seam_draft *draft)
             seam_draft_add_call_at_hand(draft, order[i]);
         }
     }
+}
+
+typedef struct {
+    bool *labels;
+    bool marking, found;
+} concern;
+
+static const seam_value *visit_link(void *context, const seam_value *link)
+{
+    concern *c = context;
+    if (link->kind == SEAM_VALUE_REFERENCE && link->reference->label != SEAM_ROOT) {
+        c->found |= c->labels[link->reference->label];
+        c->labels[link->reference->label] |= c->marking;
+    }
+    return link;
+}
+
+bool seam_mutate_follow_up(seam_draft *draft)
+{
+    const seam_conversation start = draft->conversation;
+    const seam_step *last = &start.steps[start.count - 1];
+    const seam_method **order = shuffle_candidates(draft);
+    const size_t count = count_candidates(draft);
+    concern c = {.labels =
+                     seam_arena_alloc(draft->arena, start.last_label + 2 * count + 1, sizeof(bool)),
+                 .marking = true};
+    seam_step_rewrite(draft->arena, *last, visit_link, &c);
+    c.labels[last->label] = true;
+    c.marking = false;
+    for (size_t i = 0; i < 2 * count && draft->conversation.count < start.count + MOST_FOLLOWERS;
+         i++) {
+        const seam_method *method = order[i % count];
+        const seam_conversation before = draft->conversation;
+        draft->position = before.count;
+        /* Those that may end an object come in a second round. */
+        if (seam_corpus_recipes(draft->corpus, method)->count == 0 || method->waits ||
+            seam_name_is_close_like(seam_bytes_of(method->short_name)) != (i >= count) ||
+            !seam_draft_add_call_at_hand(draft, method))
+            continue;
+        c.found = false;
+        seam_step_rewrite(draft->arena, draft->conversation.steps[before.count], visit_link, &c);
+        if (c.found)
+            c.labels[draft->conversation.last_label] = true;
+        else
+            draft->conversation = before;
+    }
+    return draft->conversation.count > start.count;
 }

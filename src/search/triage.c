@@ -100,10 +100,10 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
     const seam_news firsts = seam_novelty_novel_part(&search->novelty, &search->triage, news);
     seam_novelty_accept(&search->novelty, news);
     const size_t working = search->corpus.recipes.count;
-    const seam_entry *entry =
-        seam_corpus_add(&search->corpus, conversation, &play->transcript, firsts);
+    seam_entry *entry = seam_corpus_add(&search->corpus, conversation, &play->transcript, firsts);
     if (!entry)
         return;
+    entry->guessed = search->hinting;
     if (search->corpus.recipes.count > working)
         learn_aliases(search, entry);
     queue_callbacks(search, entry, &play->transcript);

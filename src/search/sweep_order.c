@@ -1,0 +1,136 @@
+/* The variants in when a call is made, how often, and what goes before and after it. */
+#include "search/sweeping.h"
+
+#include "model/names.h"
+
+enum { LONG_RUN = 300 };
+
+static void sweep_timing(seam_sweeping *s, const seam_draft *draft)
+{
+    const seam_step call = seam_draft_step(draft);
+    const seam_value *label =
+        seam_value_reference(draft->arena, (seam_reference){.label = call.label});
+    seam_step changed = call;
+    changed.times = 2;
+    seam_draft variant = seam_draft_with_step(*draft, changed);
+    seam_sweep_emit(s, &variant, "twice");
+    changed.kind = SEAM_STEP_START;
+    variant = seam_draft_with_step(*draft, changed);
+    seam_sweep_emit(s, &variant, "overlapping");
+    changed.times = 1;
+    const seam_draft started = seam_draft_with_step(*draft, changed);
+    variant = seam_draft_followed_by(
+        seam_draft_followed_by(started, seam_step_about(SEAM_STEP_CANCEL, label)), call);
+    seam_sweep_emit(s, &variant, "cancelled");
+    if (call.subject->reference->label != SEAM_ROOT) {
+        variant = seam_draft_followed_by(started, seam_step_about(SEAM_STEP_RELEASE, call.subject));
+        seam_sweep_emit(s, &variant, "released-while-pending");
+    }
+    if (draft->manners.reconnects) {
+        variant = seam_draft_followed_by(started, seam_step_about(SEAM_STEP_CONNECT, NULL));
+        seam_draft_borrow(&variant, &draft->conversation, draft->position, draft->position + 1);
+        seam_sweep_emit(s, &variant, "reconnect-while-pending");
+    } else {
+        variant = seam_draft_followed_by(started, seam_step_about(SEAM_STEP_DISCONNECT, NULL));
+        seam_sweep_emit(s, &variant, "disconnect-while-pending");
+    }
+}
+
+/* Each capability that is held at the draft's position is released there, in a variant of its own.
+ * `then` is a step to add at the end, or NULL. */
+static void sweep_releases(seam_sweeping *s, const seam_draft *draft, const seam_step *then)
+{
+    for (size_t i = 0; i < draft->position; i++) {
+        const seam_step *producer = &draft->conversation.steps[i];
+        const seam_outputs *outputs = seam_catalog_outputs(draft->catalog, producer);
+        for (size_t k = 0; outputs && k < outputs->count; k++) {
+            if (outputs->items[k].shape->kind != SEAM_SHAPE_HANDLE)
+                continue;
+            seam_draft variant = *draft;
+            const seam_value *object =
+                seam_draft_link_to(&variant, producer->label, &outputs->items[k]);
+            if (!seam_draft_is_live(draft, object->reference) ||
+                seam_value_equal(object, then ? then->subject : seam_draft_step(draft).subject))
+                continue;
+            seam_draft_insert(&variant, seam_step_about(SEAM_STEP_RELEASE, object));
+            if (then)
+                variant = seam_draft_followed_by(variant, *then);
+            seam_sweep_emit(s, &variant, "after-release-%zu-%zu", i + 1, k + 1);
+        }
+    }
+}
+
+static void sweep_predecessors(seam_sweeping *s, const seam_draft *draft)
+{
+    const seam_catalog *catalog = draft->catalog;
+    const seam_method *method = seam_draft_step(draft).method;
+    for (size_t i = 0, neighbours = 0; i < catalog->callable_count; i++) {
+        const seam_method *other = catalog->callable[i];
+        const bool near =
+            other->owner == method->owner || catalog->callable_count <= SEAM_MOST_NEIGHBOURS;
+        if (other->off_schema || other == method ||
+            !(seam_name_is_close_like(seam_bytes_of(other->short_name)) ||
+              (near && neighbours++ < SEAM_MOST_NEIGHBOURS)))
+            continue;
+        seam_draft variant = *draft;
+        s->costly_in_group = 0;
+        /* A call that needs objects of its own has little to do with this one. */
+        if (seam_draft_add_call(&variant, other) && variant.position <= draft->position + 2)
+            seam_sweep_emit(s, &variant, "after-%s", other->name);
+        /* An object that is passed to itself is a case that programs forget. */
+        seam_draft aliased = *draft;
+        aliased.aliasing = true;
+        if (seam_draft_invent_call(&aliased, other) && aliased.position == draft->position + 1 &&
+            aliased.position < variant.position &&
+            seam_value_refers(aliased.conversation.steps[aliased.position - 1].args))
+            seam_sweep_emit(s, &aliased, "after-%s-aliased", other->name);
+    }
+}
+
+void seam_sweep_order(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    seam_sweeping s = {.sweeper = sweeper};
+    sweep_timing(&s, draft);
+    s.costly_in_group = 0;
+    sweep_releases(&s, draft, NULL);
+    sweep_predecessors(&s, draft);
+}
+
+void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    seam_step call = seam_draft_step(draft);
+    call.times = LONG_RUN;
+    const seam_draft variant = seam_draft_with_step(*draft, call);
+    seam_sweep_emit(&(seam_sweeping){.sweeper = sweeper}, &variant, "%d-times", LONG_RUN);
+}
+
+void seam_sweep_sequels(const seam_draft *draft, const seam_method *const *methods, size_t count,
+                        seam_sweeper *sweeper)
+{
+    seam_sweeping s = {.sweeper = sweeper};
+    seam_draft base = *draft;
+    const seam_step last = base.conversation.steps[base.conversation.count - 1];
+    base.position = base.conversation.count;
+    for (size_t i = 0; i < count; i++) {
+        seam_draft variant = base;
+        s.costly_in_group = 0;
+        if (seam_draft_add_call(&variant, methods[i]) && variant.position <= base.position + 2)
+            seam_sweep_emit(&s, &variant, "then-%s", methods[i]->name);
+    }
+    if (!seam_step_is_call(&last))
+        return;
+    /* A call that builds on earlier ones may not expect another to come between. */
+    seam_draft before = base;
+    const bool *produces = seam_conversation_labels_in_use(draft->arena, &base.conversation);
+    const bool builds_on =
+        --before.position > 0 && !produces[base.conversation.steps[before.position - 1].label];
+    for (size_t i = 0; i < count && builds_on; i++) {
+        seam_draft variant = before;
+        s.costly_in_group = 0;
+        if (seam_draft_add_call(&variant, methods[i]) && variant.position == before.position + 1)
+            seam_sweep_emit(&s, &variant, "after-%s", methods[i]->name);
+    }
+    sweep_releases(&s, &base, &last);
+    const seam_draft again = seam_draft_followed_by(base, last);
+    seam_sweep_emit(&s, &again, "again");
+}
