@@ -8,6 +8,7 @@
 enum {
     SHORT_TIMEOUT = 60000,
     CALLS_KEPT = 16,
+    MOST_NOTED = 64,
     HEAVIEST_KEPT = 8192,
     SLOW_START = 60000,
     CONFIRMATIONS = 3,
@@ -53,6 +54,27 @@ static const char *mask(const void *secrets, seam_arena *arena, const char *text
     return seam_secrets_mask_text(secrets, arena, text);
 }
 
+/* 0 for a call whose arguments come from others. */
+static uint64_t hash_if_standalone(const seam_call *call)
+{
+    return call->step && !call->incoming && !seam_value_refers(call->step->args)
+               ? seam_value_hash(call->step->args, call->method->index)
+               : 0;
+}
+
+/* Whether a call that the proof saw succeed is refused, as when its name has been taken since. */
+static bool meets_leftovers(const seam_proof *proof, const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        const uint64_t hash = call->outcome == SEAM_OUTCOME_ERROR ? hash_if_standalone(call) : 0;
+        for (size_t k = 0; hash && k < proof->accepted_count; k++)
+            if (proof->accepted[k] == hash)
+                return true;
+    }
+    return false;
+}
+
 seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversation,
                          const seam_result *result, const seam_failure *failure)
 {
@@ -78,6 +100,9 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
     proof.valid = true;
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
+        const bool noted = call->outcome == SEAM_OUTCOME_OK && proof.accepted_count < MOST_NOTED;
+        if (noted && hash_if_standalone(call))
+            SEAM_PUSH(arena, proof.accepted, proof.accepted_count, hash_if_standalone(call));
         proof.valid &= (call->incoming && !call->result) ||
                        seam_judge_sent(transcript->arena, call).validity == SEAM_VALID;
     }
@@ -125,7 +150,13 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
     seam_result result;
     if (!t->warm)
         seam_executor_stop(&rig->executor);
-    const bool played = seam_rig_play(rig, &scratch, conversation, options, &result, prover->err);
+    const bool was_running = rig->executor.running;
+    bool played = seam_rig_play(rig, &scratch, conversation, options, &result, prover->err);
+    if (played && was_running && result.failures.count == 0 &&
+        meets_leftovers(t->proof, &result.play.transcript)) {
+        seam_executor_stop(&rig->executor);
+        played = seam_rig_play(rig, &scratch, conversation, options, &result, prover->err);
+    }
     prover->broken = !played && !*rig->interrupted;
     const seam_failure *failure =
         played ? like_failure(result.failures, &t->proof->failure, same_cause) : NULL;

@@ -12,6 +12,8 @@ typedef struct {
     seam_bytes log, report;
     const char *spinning_in;   /* as in seam_play */
     seam_conversation as_sent; /* the last few calls, as in seam_replayer */
+    uint64_t *accepted;        /* hashes of the first few calls that succeeded and need no other */
+    size_t accepted_count;
     seam_arrow *arrows;
     size_t arrow_count;
     bool flaky;

@@ -10,6 +10,7 @@ enum {
      * target is restarted after this many conversations, unless that would take much of the run. */
     CONVERSATIONS_IN_A_LIFE = 600,
     LIFE_TO_START_RATIO = 40,
+    RUN_TO_RESTARTS_RATIO = 3,
     LARGEST_HISTORY = 24 << 20,
     LIVES_BETWEEN_LEAK_CHECKS = 16,
     /* What a failure costs, in ordinary conversations. Guesses, not timings, so that seeds repeat.
@@ -46,6 +47,7 @@ typedef struct {
     size_t history_count;
     int64_t born;
     uint64_t full_lives;
+    int64_t restarts_asked; /* by the search */
 } worker;
 
 static void save(worker *w)
@@ -204,6 +206,18 @@ static seam_trial run(seam_runner *runner, const seam_conversation *conversation
                                              : loss};
 }
 
+static bool restart(seam_runner *runner)
+{
+    worker *w = (worker *)runner;
+    const int64_t ran = seam_clock_now() - w->began;
+    if (!w->shift.runs.given &&
+        w->restarts_asked * w->rig->start_cost * RUN_TO_RESTARTS_RATIO > ran)
+        return false;
+    w->restarts_asked++;
+    seam_executor_stop(&w->rig->executor);
+    return true;
+}
+
 static void keep(seam_runner *runner, const seam_conversation *conversation)
 {
     worker *w = (worker *)runner;
@@ -285,7 +299,7 @@ bool seam_worker_run(seam_shift shift)
     const seam_settings *settings = prover->rig->settings;
     seam_summary *summary = shift.findings->summary;
     worker w = {
-        .runner = {run, keep},
+        .runner = {.run = run, .restart = restart, .keep = keep},
         .rig = prover->rig,
         .summary = summary,
         .shift = shift,

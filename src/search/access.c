@@ -2,7 +2,7 @@
  * work comes first. */
 #include "search/searcher.h"
 
-enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, LONGEST_LEAD_UP = 16 };
+enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, LONGEST_LEAD_UP = 16, MOST_FOOTHOLDS = 5 };
 
 static bool works(const seam_search *search, const seam_method *method)
 {
@@ -115,12 +115,43 @@ void seam_search_baseline(seam_search *search, const seam_method *method)
     }
 }
 
+/* Another excuse than before may mean that one of several obstacles has been passed. */
+static void note_excuse(seam_search *search, const seam_conversation *variant,
+                        const seam_transcript *transcript)
+{
+    const seam_call *call =
+        transcript->call_count ? transcript->calls[transcript->call_count - 1] : NULL;
+    if (!call || call->method != search->locked || call->outcome != SEAM_OUTCOME_ERROR)
+        return;
+    if (seam_map_put(&search->excuses, seam_search_refusal_key(search, call))->number++ == 0)
+        SEAM_PUSH(&search->work, search->footholds, search->foothold_count, *variant);
+}
+
 seam_sweep_verdict seam_search_take_opener(seam_sweeper *sweeper, const seam_conversation *variant,
                                            const char *name)
 {
+    (void)name;
     seam_search *search = SEARCH_OF(sweeper, opener);
-    const seam_sweep_verdict verdict = seam_search_take_variant(&search->sweeper, variant, name);
-    return works(search, search->locked) ? SEAM_SWEEP_STOP : verdict;
+    const seam_play *play = seam_search_run(search, variant, false);
+    if (play) {
+        note_excuse(search, variant, &play->transcript);
+        seam_search_consider(search, variant, play);
+    }
+    if (search->over || works(search, search->locked))
+        return SEAM_SWEEP_STOP;
+    return play ? SEAM_SWEEP_ON : SEAM_SWEEP_COSTLY;
+}
+
+static void climb(seam_search *search)
+{
+    for (size_t i = 0; i < SEAM_MIN(search->foothold_count, (size_t)MOST_FOOTHOLDS) &&
+                       !works(search, search->locked);
+         i++) {
+        seam_draft draft = seam_search_draft(search, NULL, NULL);
+        draft.conversation = search->footholds[i];
+        draft.position = draft.conversation.count - 1;
+        seam_sweep_access(&draft, &search->opener);
+    }
 }
 
 /* What another method's best conversation leaves behind may be just what this one needs. */
@@ -152,8 +183,27 @@ static size_t progress_of(const seam_search *search)
     return 1 + search->catalog.discoveries + search->corpus.recipes.count;
 }
 
-/* A method gets another turn when ids have come to light or more methods work: at once for its
- * typical call, which is cheap, and for the rest when there has been a good deal of progress. */
+static void work_on(seam_search *search, const seam_method *method, bool thorough, size_t progress)
+{
+    seam_access *access = &search->access[method->index];
+    seam_draft draft = seam_search_draft(search, NULL, NULL);
+    search->locked = method;
+    search->foothold_count = 0;
+    seam_map_clear(&search->excuses);
+    if (!seam_sweep_baseline(&draft, method) ||
+        seam_search_take_opener(&search->opener, &draft.conversation, NULL) == SEAM_SWEEP_STOP ||
+        !thorough)
+        return;
+    if (4 * progress > 5 * access->varied_at) {
+        access->varied_at = progress;
+        climb(search);
+    }
+    if (!works(search, method))
+        try_lead_ups(search, method);
+}
+
+/* A method gets another turn when ids have come to light or more methods work. All get their
+ * typical call, which is cheap, before any gets more. */
 bool seam_search_unlock(seam_search *search)
 {
     const size_t progress = progress_of(search);
@@ -163,21 +213,8 @@ bool seam_search_unlock(seam_search *search)
             size_t *tried_at = &search->access[method->index].tried_at[thorough];
             if (method->off_schema || 32 * progress <= 33 * *tried_at || works(search, method))
                 continue;
-            const bool varies =
-                thorough && 4 * progress > 5 * search->access[method->index].varied_at;
             *tried_at = progress;
-            search->locked = method;
-            seam_draft draft = seam_search_draft(search, NULL, NULL);
-            if (!seam_sweep_baseline(&draft, method))
-                return true;
-            if (!thorough)
-                seam_search_take_opener(&search->opener, &draft.conversation, NULL);
-            if (varies) {
-                search->access[method->index].varied_at = progress;
-                seam_sweep_access(&draft, &search->opener);
-            }
-            if (thorough && !works(search, method))
-                try_lead_ups(search, method);
+            work_on(search, method, thorough, progress);
             return true;
         }
     }

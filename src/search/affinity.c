@@ -60,10 +60,10 @@ void seam_catalog_learn_aliases(seam_catalog *catalog, seam_arena *scratch,
             continue;
         seam_output *output = output_at(catalog, conversation, site->value->reference);
         const seam_need need = seam_need_of(catalog, site->shape, site->method, site->name);
-        if (!output || !output->id_like || !need.words ||
-            output->shape->kind == SEAM_SHAPE_HANDLE ||
+        if (!output || !need.words || output->shape->kind == SEAM_SHAPE_HANDLE ||
             (need.id_like && seam_output_affinity(output, &need) >= SEAM_LIKELY_ID))
             continue;
+        output->id_like = true;
         output->aliases = seam_words_join(output->aliases, last_word(need.words));
         seam_map_put(&catalog->entities, last_word(need.words));
         catalog->discoveries++;

@@ -101,6 +101,12 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
     return entry;
 }
 
+bool seam_entry_is_open_ended(const seam_entry *entry)
+{
+    const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
+    return !entry->refused[last->label] || last->method->waits;
+}
+
 double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty)
 {
     /* Common code says little of an entry, which then has only its own turns against it. */

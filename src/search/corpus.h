@@ -45,6 +45,9 @@ typedef struct {
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,
                             const seam_transcript *transcript, seam_news firsts);
 
+/* Whether more steps may come to anything: a refused call has mostly changed nothing. */
+bool seam_entry_is_open_ended(const seam_entry *entry);
+
 /* The corpus must not be empty. */
 seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, seam_rng *rng);
 

@@ -82,11 +82,9 @@ static bool do_sequels(seam_search *search)
             methods[slot] = catalog->callable[i];
     }
     const seam_draft draft = seam_search_draft(search, NULL, entry);
-    const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
     search->rank = SEAM_MEDLEY_SEQUEL;
     seam_sweep_extremes(&draft, &search->extremes_done, &search->sequeller);
-    /* A refused call has mostly changed nothing. */
-    if (!search->options.manners.client && !entry->refused[last->label])
+    if (!search->options.manners.client && seam_entry_is_open_ended(entry))
         seam_sweep_sequels(&draft, methods, count, &search->sequeller);
     return true;
 }
@@ -233,6 +231,9 @@ void seam_search_free(seam_search *search)
     seam_map_free(&search->hinter.tried);
     seam_map_free(&search->extremes_done);
     seam_map_free(&search->lead_ups_tried);
+    seam_map_free(&search->excuses);
+    seam_map_free(&search->jams.sightings);
+    seam_buffer_free(&search->jams.gist);
     seam_uniques_free(&search->uniques);
     seam_arena_free(&search->renewal);
     seam_medley_free(&search->medley);

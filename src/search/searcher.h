@@ -41,6 +41,12 @@ typedef struct {
     size_t tried_at[2], varied_at;
 } seam_access;
 
+typedef struct {
+    seam_map sightings; /* by method and gist of the refusal, since it last proved to be a jam */
+    uint64_t vain_tests;
+    seam_buffer gist;
+} seam_jams;
+
 struct seam_search {
     seam_search_options options;
     seam_runner *runner;
@@ -56,6 +62,7 @@ struct seam_search {
     seam_novelty novelty;
     seam_avoider avoider;
     seam_uniques uniques;
+    seam_jams jams;
     seam_medley medley;
     seam_medley_rank rank; /* of the variants that are being made */
     bool over;
@@ -65,10 +72,13 @@ struct seam_search {
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
-    size_t first_swept;        /* among the callable methods */
-    sweep_state *sweeps[2];    /* by pass and method index */
-    seam_access *access;       /* by method index */
-    const seam_method *locked; /* the one that the opener works on */
+    size_t first_swept;           /* among the callable methods */
+    sweep_state *sweeps[2];       /* by pass and method index */
+    seam_access *access;          /* by method index */
+    const seam_method *locked;    /* the one that the opener works on */
+    seam_map excuses;             /* the gists of its refusals in this turn */
+    seam_conversation *footholds; /* the variants that first got each of those */
+    size_t foothold_count;
     seam_map lead_ups_tried;
     seam_conversation *debuts; /* each ends with the first success of a method */
     size_t debut_count, next_debut;
@@ -106,6 +116,15 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
 /* Takes it into the corpus, whatever it shows. */
 void seam_search_adopt(seam_search *search, const seam_conversation *conversation,
                        const seam_play *play);
+
+/* jams.c */
+
+/* The same for refusals of one method for one reason. */
+uint64_t seam_search_refusal_key(seam_search *search, const seam_call *call);
+
+/* Restarts the target if a refusal in the transcript turns out to come of a jam. True if anything
+ * was played, after which the transcript is gone. */
+bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transcript);
 
 /* access.c */
 

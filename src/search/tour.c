@@ -86,6 +86,24 @@ static bool refers_to_anything(const seam_step *step)
            (step->subject->reference->label != SEAM_ROOT || seam_value_refers(step->args));
 }
 
+/* Now and then the call that has just been added is made twice, overlaps the next, or is given up.
+ */
+static void embellish(seam_draft *draft, seam_step step)
+{
+    const bool waits = step.method->waits;
+    if (seam_draft_chance(draft, waits ? 40 : 3)) {
+        step.kind = SEAM_STEP_START;
+        draft->conversation =
+            seam_conversation_replace(draft->arena, draft->conversation, draft->position - 1, step);
+        const seam_value *call =
+            seam_value_reference(draft->arena, (seam_reference){.label = step.label});
+        if (seam_draft_chance(draft, waits ? 70 : 20))
+            seam_draft_insert(draft, seam_step_about(SEAM_STEP_CANCEL, call));
+    } else if (seam_draft_chance(draft, waits ? 60 : 12)) {
+        seam_draft_add_call_at_hand(draft, step.method);
+    }
+}
+
 static size_t count_candidates(const seam_draft *draft)
 {
     return SEAM_MIN(draft->catalog->callable_count, (size_t)MOST_CANDIDATES);
@@ -128,8 +146,8 @@ void seam_mutate_tour(seam_draft *draft)
             if (newcomers == 0)
                 draft->conversation = before;
             newcomers -= newcomers > 0;
-        } else if (seam_draft_chance(draft, step.method->waits ? 50 : 12)) {
-            seam_draft_add_call_at_hand(draft, order[i]);
+        } else {
+            embellish(draft, step);
         }
     }
 }

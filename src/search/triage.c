@@ -54,7 +54,10 @@ seam_trial seam_search_try(seam_search *search, const seam_conversation *convers
 const seam_play *seam_search_run(seam_search *search, const seam_conversation *conversation,
                                  bool compare)
 {
-    const seam_trial trial = seam_search_try(search, conversation, compare);
+    seam_trial trial = seam_search_try(search, conversation, compare);
+    if (trial.play && !trial.loss && !search->options.manners.client &&
+        seam_search_test_for_jam(search, &trial.play->transcript))
+        trial = seam_search_try(search, conversation, compare);
     return trial.loss ? NULL : trial.play;
 }
 
@@ -119,8 +122,7 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
         SEAM_PUSH(&search->arena, search->unhinted.items, search->unhinted.count, entry);
     if (!entry->malformed)
         SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
-    const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
-    if (!entry->malformed && !search->options.manners.client && !entry->refused[last->label])
+    if (!entry->malformed && !search->options.manners.client && seam_entry_is_open_ended(entry))
         SEAM_PUSH(&search->arena, search->untoured.items, search->untoured.count, entry);
 }
 

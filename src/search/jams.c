@@ -1,0 +1,64 @@
+/* Jams: earlier conversations can leave a target refusing what it would accept after a fresh start,
+ * because a table is full or a mode is set. A refusal is suspected of that, ever more rarely while
+ * the suspicion proves wrong, and tested by playing a call that is known to work. */
+#include "search/searcher.h"
+
+#include "base/text.h"
+
+enum {
+    ERROR_COMPARED = 48,
+    CALLS_FOR_A_TEST = 200,
+    TESTS_IN_ADVANCE = 400,
+    CALLS_IN_A_RESTART = 40
+};
+
+static const seam_call *first_refused(const seam_transcript *transcript)
+{
+    for (size_t i = 0; i < transcript->call_count; i++)
+        if (transcript->calls[i]->outcome == SEAM_OUTCOME_ERROR)
+            return transcript->calls[i]->incoming ? NULL : transcript->calls[i];
+    return NULL;
+}
+
+uint64_t seam_search_refusal_key(seam_search *search, const seam_call *call)
+{
+    seam_jams *jams = &search->jams;
+    jams->gist.size = 0;
+    seam_text_add_gist(
+        &jams->gist,
+        seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, (size_t)ERROR_COMPARED)));
+    return seam_hash_bytes(seam_buffer_bytes(&jams->gist), call->method->index);
+}
+
+static bool is_accepted(seam_search *search, const seam_recipe *recipe)
+{
+    seam_conversation conversation = recipe->entry->conversation;
+    conversation.count = recipe->place + 1;
+    const seam_play *play = seam_search_try(search, &conversation, false).play;
+    return play && seam_transcript_outcome_of(
+                       &play->transcript, &conversation.steps[recipe->place]) == SEAM_OUTCOME_OK;
+}
+
+bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transcript)
+{
+    seam_jams *jams = &search->jams;
+    const seam_call *call = search->runner->restart ? first_refused(transcript) : NULL;
+    const seam_recipes *recipes = call ? seam_corpus_recipes(&search->corpus, call->method) : NULL;
+    if (!recipes || recipes->count == 0 ||
+        jams->vain_tests > TESTS_IN_ADVANCE + search->calls / CALLS_FOR_A_TEST)
+        return false;
+    const uint64_t key = seam_search_refusal_key(search, call);
+    const uint64_t sightings = ++seam_map_put(&jams->sightings, key)->number;
+    /* The first, the fourth, the sixteenth, and so on. */
+    if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555555)) == 0)
+        return false;
+    bool cleared = false;
+    if (!is_accepted(search, &recipes->items[0]) && search->runner->restart(search->runner)) {
+        search->calls += CALLS_IN_A_RESTART;
+        cleared = is_accepted(search, &recipes->items[0]);
+    }
+    if (cleared)
+        seam_map_remove(&jams->sightings, key);
+    jams->vain_tests += !cleared;
+    return true;
+}

@@ -1,0 +1,30 @@
+"""The search on a stateful service whose names give little away, with no coverage to go by."""
+
+import json
+import sys
+import unittest
+
+import lending
+from support import SeamTest
+
+
+class Lending(SeamTest):
+    def target(self, *words):
+        self.write("lending.json", json.dumps(lending.document()))
+        return ("--valid-only", "--openrpc", "lending.json", "--", sys.executable, "-BS", lending.__file__, *words)
+
+    def test_every_method_soon_succeeds_and_goes_on_succeeding(self):
+        methods = self.search(*self.target(), runs=1200)["methods"]
+        self.assertEqual([method["name"] for method in methods if method["accepted"] < 20], [])
+        (enrol,) = [method for method in methods if method["name"] == "enrol"]
+        self.assertGreater(enrol["accepted"], 5 * lending.ROOM)
+
+    def test_a_fault_behind_six_calls_on_two_objects_is_found_and_shrunk(self):
+        for seed in (1, 2):
+            words = ("--first", "--out", f"out-{seed}", *self.target("faulty"))
+            (finding,) = self.search(*words, runs=8000, seed=seed, status=1)["findings"]
+            self.assertEqual(finding["steps"], 6, finding["conversation"])
+
+
+if __name__ == "__main__":
+    unittest.main()
