@@ -1,6 +1,5 @@
 #include "search/shrinker.h"
 
-#include "model/names.h"
 #include "search/sites.h"
 
 /* Strings up to this length are worked on byte by byte; lists item by item. */
@@ -206,7 +205,27 @@ static void simplify_string(cursor *at)
     }
 }
 
-/* What is the same in every run need not be a reference, and its producer may then go. */
+static bool try_without_producer(cursor *at, const seam_value *value)
+{
+    seam_shrinker *shrinker = at->shrinker;
+    const uint32_t label = site_of(at)->value->reference->label;
+    const size_t producer = seam_conversation_find(&shrinker->best, label);
+    if (producer >= at->place || !seam_site_takes(site_of(at), value))
+        return false;
+    const seam_conversation spelled =
+        seam_conversation_replace(shrinker->arena, shrinker->best, at->place,
+                                  seam_sites_set(shrinker->arena, &at->sites, at->index, value));
+    if (seam_conversation_labels_in_use(shrinker->arena, &spelled)[label] ||
+        !seam_shrinker_try(shrinker, seam_conversation_drop_range(shrinker->arena, spelled,
+                                                                  producer, producer + 1)))
+        return false;
+    at->place--;
+    refresh(at);
+    return true;
+}
+
+/* A reference reads better, and lasts longer, than its value. But if that is the same in every run,
+ * its producer may not be needed. */
 static bool try_as_sent(cursor *at)
 {
     const seam_conversation *sent = &at->shrinker->replayer->as_sent;
@@ -216,7 +235,7 @@ static bool try_as_sent(cursor *at)
         for (const seam_site *site = sites.items; site < sites.items + sites.count; site++)
             if (site->value && seam_site_key(site) == key &&
                 (site->value->kind == SEAM_VALUE_INTEGER || seam_value_is_string(site->value)) &&
-                try_value(at, site->value))
+                try_without_producer(at, site->value))
                 return true;
     }
     return false;
@@ -238,8 +257,7 @@ static void simplify_reference(cursor *at)
     for (size_t i = 1; i < SEAM_MIN(shape->example_count, (size_t)EXAMPLES_TRIED); i++)
         if (try_value(at, shape->examples[i]))
             return;
-    /* An id reads better, and lasts longer, as a reference. */
-    if (!seam_name_is_id_like(site_of(at)->name) && try_as_sent(at))
+    if (try_as_sent(at))
         return;
     path.operation = 0;
     path.operand = 0;
