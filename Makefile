@@ -41,8 +41,12 @@ lint:
 	scripts/lint.sh $(BUILD)
 
 bench: configure-tests
-	$(COMPILE) --target seam ipc-server ipc-server-fast official-client ingress-plain ingress-counted
-	python3 bench/throughput.py --build $(BUILD)
+	$(COMPILE) --target seam ipc-server ipc-server-fast official-client ingress-plain ingress-counted \
+	    blobs-server depot-server tracker-server bare-client wide-server
+	python3 -B bench/throughput.py --build $(BUILD)
+	python3 -B bench/overhead.py --build $(BUILD)
+	python3 -B bench/shrinking.py --build $(BUILD)
+	python3 -B bench/scaling.py --build $(BUILD)
 	python3 bench/ingress/compare.py --build $(BUILD)
 	python3 bench/workers.py --build $(BUILD)
 

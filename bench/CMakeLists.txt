@@ -12,6 +12,16 @@ target_link_options(ipc-server-fast PRIVATE -fno-sanitize=all)
 # Otherwise clang-tidy would check the same sources twice.
 set_target_properties(ipc-server-fast PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+add_executable(bare-client speed/bare_client.c)
+target_compile_definitions(bare-client PRIVATE _GNU_SOURCE)
+
+# Edges only. Unoptimized, or its many like cases would become one.
+add_executable(wide-server speed/wide_server.c)
+seam_instrument(wide-server)
+target_compile_definitions(wide-server PRIVATE _DEFAULT_SOURCE)
+target_compile_options(wide-server PRIVATE -O0 -fno-sanitize=all -fno-sanitize-coverage=trace-cmp)
+target_link_options(wide-server PRIVATE -fno-sanitize=all)
+
 add_subdirectory(ingress)
 
 include(peers/peers.cmake)

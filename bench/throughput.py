@@ -2,21 +2,23 @@
 """Compare Seam's calls per second with the official Cap'n Proto client's, on one core.
 
 Each round runs Seam against the example server, then the official client against the same binary
-with the share of refused calls and the conversation length that Seam has just had.
+with the share of refused calls and the conversation length that Seam has just had. A second is one
+of CPU time, the client's and the server's together.
 """
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
+from peers.meter import Metered, tree_seconds
+from speed.runs import CORE, Run, parse_options, positive, run_seam, scratch
+
 SCHEMA = Path(__file__).resolve().parent.parent / "examples/ipc/ipc.capnp"
+WALLET = ["--capnp", str(SCHEMA), "--root", "Init", "--exclude", "Init.makeNode"]
 SERVERS = {
     "coverage, ASan and UBSan": "examples/ipc/ipc-server",
     "coverage only": "bench/ipc-server-fast",
@@ -25,61 +27,16 @@ POLL_SECONDS = 0.05
 START_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    conversations: int
-    calls: int
-    refused: int
-
-    @property
-    def rate(self) -> float:
-        return self.calls / self.seconds
-
-    @property
-    def refused_percent(self) -> int:
-        return round(100 * self.refused / self.calls)
-
-    @property
-    def length(self) -> int:
-        return round(self.calls / self.conversations)
-
-    def __str__(self) -> str:
-        return (
-            f"{self.rate:7,.0f} calls/s "
-            f"({self.refused_percent}% refused, {self.length} a conversation)"
-        )
+def refused_percent(run: Run) -> int:
+    return round(100 * run.refused / run.calls)
 
 
-def peak_bytes(pid: int) -> int:
-    """The process's own peak resident memory, which a process that has exited no longer shows."""
-    for line in Path(f"/proc/{pid}/status").read_text(encoding="utf-8").splitlines():
-        if line.startswith("VmHWM:"):
-            return int(line.split()[1]) * 1024
-    return 0
+def length(run: Run) -> int:
+    return round(run.calls / run.conversations)
 
 
-def run_seam(build: Path, server: Path, seconds: int, scratch: Path) -> tuple[Run, int]:
-    """Returns the run and Seam's peak memory in bytes."""
-    command = [
-        str(build / "seam"), "run", "--capnp", str(SCHEMA), "--root", "Init",
-        "--exclude", "Init.makeNode",
-        "--time", f"{seconds}s", "--seed", "1", "--json", "--out", str(scratch / "out"),
-        "--", str(server), "{socket}",
-    ]  # fmt: skip
-    output, log = scratch / "summary", scratch / "log"
-    peak = 0
-    with output.open("wb") as stdout, log.open("wb") as stderr:
-        with subprocess.Popen(command, stdout=stdout, stderr=stderr) as seam:
-            while seam.poll() is None:
-                peak = max(peak, peak_bytes(seam.pid))
-                time.sleep(POLL_SECONDS)
-    if seam.returncode != 0:
-        said = log.read_text(encoding="utf-8", errors="replace")
-        sys.exit(f"{said}seam exited with status {seam.returncode}")
-    summary = json.loads(output.read_bytes())
-    refused = sum(method["calls"] - method["accepted"] for method in summary["methods"])
-    return Run(summary["seconds"], summary["conversations"], summary["calls"], refused), peak
+def describe(run: Run) -> str:
+    return f"{run.rate:7,.0f} calls/s ({refused_percent(run)}% refused, {length(run)} a conversation)"
 
 
 def wait_for_socket(path: Path, server: subprocess.Popen[bytes]) -> None:
@@ -91,51 +48,57 @@ def wait_for_socket(path: Path, server: subprocess.Popen[bytes]) -> None:
     time.sleep(POLL_SECONDS)  # bind() makes the file a moment before listen()
 
 
-def run_official(build: Path, server: Path, seconds: int, scratch: Path, like: Run) -> Run:
-    socket = scratch / "socket"
+def run_official(build: Path, server: Path, seconds: int, folder: Path, like: Run) -> Run:
+    socket = folder / "socket"
     command = [
         str(build / "bench/official-client"), "--seconds", str(seconds),
-        "--refused-percent", str(like.refused_percent),
-        "--calls-per-connection", str(like.length), str(socket),
+        "--refused-percent", str(refused_percent(like)),
+        "--calls-per-connection", str(length(like)), str(socket),
     ]  # fmt: skip
     with subprocess.Popen([str(server), str(socket)]) as process:
         try:
             wait_for_socket(socket, process)
-            return Run(**json.loads(subprocess.check_output(command)))
+            starting = tree_seconds(process.pid)
+            with Metered(command, CORE, folder, {}) as client:
+                own = max(client.readings())
+            cpu = own + tree_seconds(process.pid) - starting
         finally:
             process.terminate()
+    if not client.stdout.stat().st_size:
+        raise client.trouble("the official client failed")
+    did = json.loads(client.stdout.read_bytes())
+    return Run(cpu, own, did["seconds"], 0, did["conversations"], did["calls"], did["refused"], 0)
 
 
 def compare(build: Path, server: Path, seconds: int, rounds: int) -> None:
     ratios: list[float] = []
+    wall_ratios: list[float] = []
     peaks: list[int] = []
     for _ in range(rounds):
-        with tempfile.TemporaryDirectory(prefix="seam-bench-") as folder:
-            seam, peak = run_seam(build, server, seconds, Path(folder))
+        seam = run_seam(build, [*WALLET, "--", str(server), "{socket}"], seconds)
+        with scratch() as folder:
             official = run_official(build, server, seconds, Path(folder), seam)
         ratios.append(seam.rate / official.rate)
-        peaks.append(peak)
-        print(f"  Seam {seam}   official {official}   ratio {ratios[-1]:.2f}", flush=True)
+        wall_ratios.append(seam.calls / seam.wall / (official.calls / official.wall))
+        peaks.append(seam.peak)
+        print(
+            f"  Seam {describe(seam)}   official {describe(official)}   ratio {ratios[-1]:.2f}",
+            flush=True,
+        )
     print(
-        f"  median ratio {statistics.median(ratios):.2f}; "
+        f"  median ratio {statistics.median(ratios):.2f} "
+        f"({statistics.median(wall_ratios):.2f} by the wall clock); "
         f"Seam's peak memory {max(peaks) / 1e6:.1f} MB"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--seconds", type=int, default=10, help="the length of each run")
-    parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-    if options.seconds < 1 or options.rounds < 1:
-        parser.error("--seconds and --rounds must be at least 1")
-    build = options.build.resolve()
-
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # children inherit it
+    parser.add_argument("--rounds", type=positive, default=3)
+    options = parse_options(parser, 5, "the length of each run")
     for label, server in SERVERS.items():
         print(f"Server built with {label}:", flush=True)
-        compare(build, build / server, options.seconds, options.rounds)
+        compare(options.build, options.build / server, options.seconds, options.rounds)
 
 
 if __name__ == "__main__":
