@@ -42,9 +42,22 @@ void seam_utf8_encode(seam_buffer *out, uint32_t code_point)
         seam_buffer_add_char(out, (char)(0x80 | ((code_point >> (6 * i)) & 0x3f)));
 }
 
+/* The first place from `at` on that holds no ASCII, or the end. */
+static size_t skip_ascii(seam_bytes bytes, size_t at)
+{
+    for (uint64_t word; bytes.size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, bytes.data + at, sizeof word);
+        if (word & UINT64_C(0x8080808080808080))
+            break;
+    }
+    while (at < bytes.size && (uint8_t)bytes.data[at] < 0x80)
+        at++;
+    return at;
+}
+
 bool seam_utf8_valid(seam_bytes bytes)
 {
-    for (size_t at = 0; at < bytes.size;) {
+    for (size_t at = 0; (at = skip_ascii(bytes, at)) < bytes.size;) {
         uint32_t point;
         const size_t length = seam_utf8_decode(seam_bytes_slice(bytes, at, bytes.size), &point);
         if (length == 0)

@@ -53,7 +53,8 @@ static bool has_any(seam_bytes name, const char *const *words, size_t count)
 {
     for (seam_bytes word; (word = take_word(&name)).size > 0;)
         for (size_t i = 0; i < count; i++)
-            if (strncasecmp(word.data, words[i], word.size) == 0 && words[i][word.size] == '\0')
+            if ((word.data[0] | 0x20) == words[i][0] &&
+                strncasecmp(word.data, words[i], word.size) == 0 && words[i][word.size] == '\0')
                 return true;
     return false;
 }

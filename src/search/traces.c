@@ -1,7 +1,5 @@
 #include "search/traces.h"
 
-#include <stdlib.h>
-
 enum { TURN_BITS = 8, MOST_OBSERVATIONS = 64, DEEPEST_OBSERVATION = 5, ITEMS_OBSERVED = 4 };
 
 uint64_t seam_trace_origin(const seam_comparison *comparison)
@@ -32,30 +30,44 @@ static void observe(seam_arena *arena, seam_trace *trace, seam_reference path,
     }
 }
 
-static int by_place(const void *a, const void *b)
+/* The slot that holds `place`, or the free one where it belongs. */
+static uint32_t *slot_of(const seam_trace *trace, uint64_t place)
 {
-    const uint64_t first = (*(const seam_comparison *const *)a)->place;
-    const uint64_t second = (*(const seam_comparison *const *)b)->place;
-    return (first > second) - (first < second);
+    const size_t mask = trace->table_size - 1;
+    size_t at = (size_t)seam_hash_mix(0, place) & mask;
+    while (trace->table[at] && trace->items[trace->table[at] - 1].place != place)
+        at = (at + 1) & mask;
+    return &trace->table[at];
+}
+
+static void copy_comparisons(seam_arena *arena, seam_trace *trace, const seam_play *play)
+{
+    trace->count = play->comparison_count;
+    for (trace->table_size = 1; trace->table_size < 2 * trace->count;)
+        trace->table_size *= 2;
+    trace->items = seam_arena_alloc(arena, trace->count, sizeof *trace->items);
+    trace->table = seam_arena_alloc(arena, trace->table_size, sizeof *trace->table);
+    uint8_t *repeats = seam_arena_alloc(arena, trace->count, 1); /* by a place's first item */
+    for (size_t i = 0; i < trace->count; i++) {
+        seam_comparison *copy = &trace->items[i];
+        *copy = play->comparisons[i];
+        copy->place = seam_hash_mix(0, copy->place) << TURN_BITS;
+        uint32_t *slot = slot_of(trace, copy->place);
+        if (*slot) {
+            copy->place |= ++repeats[*slot - 1];
+            slot = slot_of(trace, copy->place);
+        }
+        if (!*slot)
+            *slot = (uint32_t)i + 1;
+        for (int side = 0; side < 2 && copy->width == 0; side++)
+            copy->strings[side] = seam_arena_copy(arena, copy->strings[side]);
+    }
 }
 
 seam_trace seam_trace_of(seam_arena *arena, const seam_play *play)
 {
-    seam_trace trace = {.count = play->comparison_count};
-    trace.items = seam_arena_alloc(arena, trace.count, sizeof *trace.items);
-    trace.sorted = seam_arena_alloc(arena, trace.count, sizeof *trace.sorted);
-    seam_map turns = {0};
-    for (size_t i = 0; i < trace.count; i++) {
-        seam_comparison *copy = &trace.items[i];
-        *copy = play->comparisons[i];
-        const uint64_t turn = seam_map_put(&turns, copy->place)->number++;
-        copy->place = seam_hash_mix(0, copy->place) << TURN_BITS | (uint8_t)turn;
-        for (int side = 0; side < 2 && copy->width == 0; side++)
-            copy->strings[side] = seam_arena_copy(arena, copy->strings[side]);
-        trace.sorted[i] = copy;
-    }
-    seam_map_free(&turns);
-    qsort(trace.sorted, trace.count, sizeof *trace.sorted, by_place);
+    seam_trace trace = {0};
+    copy_comparisons(arena, &trace, play);
     for (size_t i = play->transcript.call_count; i-- > 0;) {
         const seam_call *call = play->transcript.calls[i];
         const seam_value *received = call->incoming ? call->args : call->result;
@@ -67,9 +79,8 @@ seam_trace seam_trace_of(seam_arena *arena, const seam_play *play)
 
 const seam_comparison *seam_trace_twin(const seam_trace *trace, const seam_comparison *other)
 {
-    const seam_comparison *const *found =
-        bsearch(&other, trace->sorted, trace->count, sizeof *trace->sorted, by_place);
-    return found && (*found)->width == other->width ? *found : NULL;
+    const uint32_t found = trace->count > 0 ? *slot_of(trace, other->place) : 0;
+    return found && trace->items[found - 1].width == other->width ? &trace->items[found - 1] : NULL;
 }
 
 const seam_value *seam_trace_observed(const seam_trace *trace, const seam_reference *path)

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     seam_comparison *items; /* in each, `place` also tells the first time there from the second */
     size_t count;
-    const seam_comparison **sorted; /* by place */
+    uint32_t *table; /* finds an item by its place: 1 + its position, or 0 in a free slot */
+    size_t table_size;
     seam_observation *observations;
     size_t observation_count;
 } seam_trace;

@@ -43,6 +43,20 @@ static void overlong_cut_and_stray_bytes_are_not_utf8(void **state)
     assert_true(seam_utf8_valid(seam_bytes_of("a\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80")));
 }
 
+static void a_stray_byte_is_seen_at_any_place_in_a_long_text(void **state)
+{
+    (void)state;
+    char text[40];
+    for (size_t at = 0; at + 1 < sizeof text; at++) {
+        memset(text, 'a', sizeof text);
+        text[at] = '\xc3';
+        assert_false(seam_utf8_valid((seam_bytes){text, sizeof text}));
+        text[at + 1] = '\xa9';
+        assert_true(seam_utf8_valid((seam_bytes){text, sizeof text}));
+        assert_false(seam_utf8_valid((seam_bytes){text, at + 1}));
+    }
+}
+
 static void text_from_a_target_cannot_steer_the_terminal(void **state)
 {
     (void)state;
@@ -103,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_character_survives_utf8_and_no_surrogate_does),
         cmocka_unit_test(overlong_cut_and_stray_bytes_are_not_utf8),
+        cmocka_unit_test(a_stray_byte_is_seen_at_any_place_in_a_long_text),
         cmocka_unit_test(text_from_a_target_cannot_steer_the_terminal),
         cmocka_unit_test(shell_words_are_quoted_only_where_they_must_be),
         cmocka_unit_test(the_gist_of_a_message_leaves_out_what_varies),
