@@ -67,6 +67,7 @@ void seam_catalog_learn_aliases(seam_catalog *catalog, seam_arena *scratch,
         output->aliases = seam_words_join(output->aliases, last_word(need.words));
         seam_map_put(&catalog->entities, last_word(need.words));
         catalog->discoveries++;
+        catalog->aliases++;
     }
 }
 
@@ -134,4 +135,80 @@ unsigned seam_output_affinity(const seam_output *output, const seam_need *need)
     if (output->id_like)
         affinity *= need->id_like || named_after ? 4 : 2;
     return affinity + (seam_words_overlap(output->context, need->context) ? affinity / 2 : 0);
+}
+
+bool seam_output_is_in_list(const seam_output *output)
+{
+    for (size_t i = 0; i < output->hop_count; i++)
+        if (output->hops[i].kind == SEAM_HOP_ITEM)
+            return true;
+    return false;
+}
+
+/* Shallow producers that need little themselves, and shallow outputs, are the likeliest to give a
+ * value. A list shows what is there already, which after a fresh start is nothing. */
+static size_t producer_weight(const seam_catalog *catalog, const seam_output *output,
+                              unsigned affinity)
+{
+    const seam_method *method = output->method;
+    size_t needs = 1 + 2 * catalog->facts[method->index].depth + output->hop_count;
+    for (size_t i = 0; i < method->params->field_count; i++) {
+        const seam_field *field = &method->params->fields[i];
+        if (field->shape->interface ||
+            seam_need_of(catalog, field->shape, method, field->name).id_like)
+            needs += 4;
+    }
+    needs += seam_output_is_in_list(output) ? 20 : 0;
+    return (size_t)affinity * 2048 / (needs * needs) + 1;
+}
+
+static void rank(seam_producers *producers, seam_producer producer)
+{
+    size_t at = producers->count;
+    producers->count = SEAM_MIN(at + 1, (size_t)SEAM_MOST_PRODUCERS);
+    for (; at > 0 && producers->items[at - 1].weight < producer.weight; at--)
+        if (at < SEAM_MOST_PRODUCERS)
+            producers->items[at] = producers->items[at - 1];
+    if (at < SEAM_MOST_PRODUCERS)
+        producers->items[at] = producer;
+}
+
+/* All of a need that seam_output_affinity reads. */
+static uint64_t key_of(const seam_need *need, unsigned least)
+{
+    const seam_shape *shape = need->shape;
+    const uint64_t parts[] = {shape->kind,
+                              shape->bits,
+                              (uintptr_t)shape->interface,
+                              (uintptr_t)shape->fields,
+                              kind_of_text(shape),
+                              need->words,
+                              need->context,
+                              need->id_like,
+                              least};
+    return seam_hash_bytes((seam_bytes){(const char *)parts, sizeof parts}, 0);
+}
+
+const seam_producers *seam_catalog_producers(const seam_catalog *catalog, const seam_need *need,
+                                             unsigned least)
+{
+    seam_map_slot *slot = seam_map_put(&catalog->producers->by_need, key_of(need, least));
+    seam_producers *producers = slot->pointer;
+    if (producers && producers->aliases == catalog->aliases &&
+        32 * catalog->discoveries <= 33 * producers->discoveries)
+        return producers;
+    if (!producers)
+        slot->pointer = producers = SEAM_NEW(&catalog->producers->arena, seam_producers);
+    *producers = (seam_producers){.discoveries = catalog->discoveries, .aliases = catalog->aliases};
+    for (size_t i = 0; i < catalog->callable_count; i++) {
+        const seam_outputs *outputs = &catalog->facts[catalog->callable[i]->index].results;
+        for (const seam_output *output = outputs->items; output < outputs->items + outputs->count;
+             output++) {
+            const unsigned affinity = seam_output_affinity(output, need);
+            if (affinity >= least)
+                rank(producers,
+                     (seam_producer){output, producer_weight(catalog, output, affinity)});
+        }
+    }
+    return producers;
 }

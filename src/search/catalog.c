@@ -64,6 +64,7 @@ static void reach(seam_catalog *catalog, const seam_interface *interface, const 
             continue;
         facts->callable = true;
         facts->place = catalog->callable_count;
+        facts->closes = seam_name_is_close_like(seam_bytes_of(method->short_name));
         facts->via = via;
         facts->depth = via ? catalog->facts[via->index].depth + 1 : 0;
         SEAM_PUSH(&catalog->arena, catalog->callable, catalog->callable_count, method);
@@ -74,6 +75,7 @@ void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_ma
 {
     *catalog = (seam_catalog){.schema = schema};
     seam_arena *arena = &catalog->arena;
+    catalog->producers = SEAM_NEW(arena, seam_producer_cache);
     catalog->facts = seam_arena_alloc(arena, schema->method_count, sizeof *catalog->facts);
     for (size_t i = 0; i < schema->method_count; i++) {
         const seam_method *method = schema->methods[i];
@@ -98,6 +100,10 @@ void seam_catalog_init(seam_catalog *catalog, const seam_schema *schema, seam_ma
 
 void seam_catalog_free(seam_catalog *catalog)
 {
+    if (catalog->producers) {
+        seam_map_free(&catalog->producers->by_need);
+        seam_arena_free(&catalog->producers->arena);
+    }
     seam_map_free(&catalog->entities);
     seam_arena_free(&catalog->arena);
 }

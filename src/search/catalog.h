@@ -33,11 +33,31 @@ typedef struct {
     seam_outputs results;
     seam_outputs params; /* what a rule for this method yields */
     bool callable;
+    bool closes;            /* by its name, it ends something */
     size_t place;           /* in `callable` */
     unsigned depth;         /* how many calls it takes to get an object that has this method */
     const seam_method *via; /* the last of those calls, or NULL */
     uint32_t requests;      /* the most calls of it that the target has made in one conversation */
 } seam_method_facts;
+
+typedef struct {
+    const seam_output *output;
+    size_t weight;
+} seam_producer;
+
+enum { SEAM_MOST_PRODUCERS = 24 };
+
+typedef struct {
+    seam_producer items[SEAM_MOST_PRODUCERS]; /* the best first */
+    size_t count;
+    size_t discoveries, aliases; /* of the catalog, when these were chosen */
+} seam_producers;
+
+/* Worked out on demand, so that a large schema is not searched for each value. */
+typedef struct {
+    seam_arena arena;
+    seam_map by_need;
+} seam_producer_cache;
 
 typedef struct {
     seam_arena arena;
@@ -47,7 +67,8 @@ typedef struct {
     size_t callable_count;
     const seam_method **requested; /* those that the target has been seen to call */
     size_t requested_count;
-    size_t discoveries;
+    size_t discoveries, aliases;
+    seam_producer_cache *producers;
     seam_map entities; /* words, and kinds of text, that stand for what some id identifies */
 } seam_catalog;
 
@@ -90,5 +111,11 @@ enum { SEAM_LIKELY_ID = 16 };
 
 /* How well the output would serve; 0 if it cannot. */
 unsigned seam_output_affinity(const seam_output *output, const seam_need *need);
+
+bool seam_output_is_in_list(const seam_output *output);
+
+/* The outputs of callable methods that would best serve, of those with at least that affinity. */
+const seam_producers *seam_catalog_producers(const seam_catalog *catalog, const seam_need *need,
+                                             unsigned least);
 
 #endif

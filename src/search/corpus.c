@@ -1,9 +1,16 @@
 #include "search/corpus.h"
 
 #include "model/judge.h"
+#include "model/names.h"
 
 /* Sending this many bytes takes about as long as a call. */
-enum { BYTES_IN_A_CALL = 1024, CONTENDERS = 9, MOST_FIRSTS = 8, HEAVIEST_RECIPE = 2048 };
+enum {
+    BYTES_IN_A_CALL = 1024,
+    CONTENDERS = 9,
+    MOST_FIRSTS = 8,
+    HEAVIEST_RECIPE = 2048,
+    LAST_STEPS = 3
+};
 
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method)
 {
@@ -23,9 +30,8 @@ static size_t substance_of(const seam_value *value)
 {
     if (value->kind == SEAM_VALUE_LIST)
         return value->count > 0 ? 4 + substance_of(value->items[0]) : 0;
-    /* An id that is spelled out was right by luck, and for one run of the target. */
     if (value->kind == SEAM_VALUE_REFERENCE)
-        return 3;
+        return value->reference->hop_count <= 1 ? 3 : 1;
     if (value->kind == SEAM_VALUE_INTEGER)
         return value->integer != 0;
     size_t substance = !seam_value_has_items(value) && value->kind != SEAM_VALUE_NULL;
@@ -34,11 +40,21 @@ static size_t substance_of(const seam_value *value)
     return substance;
 }
 
+/* An id that is spelled out was mostly right by luck, and for one run of the target. */
+static size_t lucky_ids_in(const seam_value *args)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < args->count; i++)
+        count += !seam_value_refers(args->items[i]) && seam_name_is_id_like(args->names[i]);
+    return count;
+}
+
 static bool is_better(const seam_recipe *a, const seam_recipe *b)
 {
-    const size_t gains[] = {SEAM_MIN(substance_of(step_of(a)->args), 6U),
-                            SEAM_MIN(substance_of(step_of(b)->args), 6U)};
-    return 3 * gains[0] + 2 * b->place > 3 * gains[1] + 2 * a->place;
+    const size_t gains[] = {SEAM_MIN(substance_of(step_of(a)->args), 12U),
+                            SEAM_MIN(substance_of(step_of(b)->args), 12U)};
+    return 3 * gains[0] + 2 * b->place + 9 * lucky_ids_in(step_of(b)->args) >
+           3 * gains[1] + 2 * a->place + 9 * lucky_ids_in(step_of(a)->args);
 }
 
 static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
@@ -90,9 +106,16 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
             continue;
         const size_t place = (size_t)(call->step - conversation->steps);
         bool *was_refused = &refused[entry->conversation.steps[place].label];
-        if (*was_refused && (novel || seam_corpus_recipes(corpus, call->method)->count == 0) &&
+        const seam_recipes *recipes = seam_corpus_recipes(corpus, call->method);
+        const seam_recipe recipe = {entry, place};
+        /* The new code is mostly the last step's doing, and the others may be there by chance. */
+        const bool wanted =
+            recipes->count == 0 || (novel && place + LAST_STEPS >= conversation->count) ||
+            (place + 1 == conversation->count && conversation->count <= LAST_STEPS + 2 &&
+             is_better(&recipe, &recipes->items[0]));
+        if (*was_refused && wanted &&
             seam_judge_sent(transcript->arena, call).validity == SEAM_VALID)
-            add_recipe(corpus, (seam_recipe){entry, place});
+            add_recipe(corpus, recipe);
         *was_refused = false;
     }
     entry->refused = refused;

@@ -96,6 +96,10 @@ const seam_value *seam_draft_value(seam_draft *draft, const seam_shape *shape,
 
 /* mutate_value.c */
 
+/* Turns bytes that are a valid payload into that payload's value, whose parts can then be varied.
+ */
+void seam_draft_open_payloads(seam_draft *draft);
+
 /* A changed value for the site, which the site takes. NULL if none came of it. */
 const seam_value *seam_draft_mutate_value(seam_draft *draft, const seam_site *site);
 

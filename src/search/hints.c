@@ -399,8 +399,9 @@ static void study_names(study *s, const seam_value *record)
 {
     const seam_bytes made_up = {filler, NAME_PROBED};
     const seam_value *one = seam_value_integer(&s->scratch, 1);
-    const seam_value *const members[] = {one, seam_value_bool(true),
-                                         seam_value_text(&s->scratch, seam_bytes_of("a"))};
+    const seam_value *const members[] = {
+        one, seam_value_integer(&s->scratch, -1), seam_value_integer(&s->scratch, INT32_MAX),
+        seam_value_bool(true), seam_value_text(&s->scratch, seam_bytes_of("a"))};
     seam_trace probe;
     if (!play(s, seam_value_with_field(&s->scratch, record, made_up, one), &probe))
         return;

@@ -7,9 +7,9 @@
 
 enum {
     ERROR_COMPARED = 48,
+    FIRST_TESTED = 4,
     CALLS_FOR_A_TEST = 200,
     TESTS_IN_ADVANCE = 400,
-    CALLS_IN_A_RESTART = 40
 };
 
 static const seam_call *first_refused(const seam_transcript *transcript)
@@ -49,16 +49,16 @@ bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transc
         return false;
     const uint64_t key = seam_search_refusal_key(search, call);
     const uint64_t sightings = ++seam_map_put(&jams->sightings, key)->number;
-    /* The first, the fourth, the sixteenth, and so on. */
-    if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555555)) == 0)
+    /* The fourth, the sixteenth, and so on. */
+    if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555554)) == 0)
         return false;
     bool cleared = false;
     if (!is_accepted(search, &recipes->items[0]) && search->runner->restart(search->runner)) {
-        search->calls += CALLS_IN_A_RESTART;
+        search->calls += SEAM_CALLS_IN_A_RESTART;
         cleared = is_accepted(search, &recipes->items[0]);
     }
     if (cleared)
-        seam_map_remove(&jams->sightings, key);
+        seam_map_put(&jams->sightings, key)->number = FIRST_TESTED - 1;
     jams->vain_tests += !cleared;
     return true;
 }

@@ -42,12 +42,20 @@ static bool wins(seam_draft *draft, ballot *votes, size_t weight)
     return better;
 }
 
-static unsigned affinity_of(const seam_draft *draft, const seam_output *output,
-                            const seam_need *need)
+/* A typed peer cannot send a number or bytes as text. */
+static bool is_barred(const seam_draft *draft, const seam_output *output, const seam_need *need)
 {
-    const bool converts =
-        output->shape->kind != need->shape->kind && need->shape->kind == SEAM_SHAPE_TEXT;
-    return converts && draft->manners.valid_only ? 0 : seam_output_affinity(output, need);
+    return draft->manners.valid_only && need->shape->kind == SEAM_SHAPE_TEXT &&
+           output->shape->kind != SEAM_SHAPE_TEXT;
+}
+
+/* Deep parts are often absent, and a list may show what other conversations left behind. */
+static size_t link_weight(const seam_output *output, unsigned affinity)
+{
+    const size_t hops = SEAM_MAX(output->hop_count, 1U);
+    return (size_t)affinity * 256 /
+               (hops * hops * hops * (seam_output_is_in_list(output) ? 4 : 1)) +
+           1;
 }
 
 static bool was_refused(const seam_draft *draft, uint32_t label)
@@ -66,58 +74,34 @@ const seam_value *seam_draft_link(seam_draft *draft, const seam_need *need, unsi
         const seam_outputs *outputs = seam_catalog_outputs(draft->catalog, step);
         for (size_t k = 0; outputs && k < outputs->count && !was_refused(draft, step->label); k++) {
             const seam_output *output = &outputs->items[k];
-            const unsigned affinity = affinity_of(draft, output, need);
+            const unsigned affinity = seam_output_affinity(output, need);
             const seam_reference path = {step->label, output->hops, output->hop_count, 0, 0};
-            if (affinity >= least &&
+            if (affinity >= least && !is_barred(draft, output, need) &&
                 (output->shape->kind != SEAM_SHAPE_HANDLE || seam_draft_is_live(draft, &path)) &&
-                wins(draft, &votes, (size_t)affinity * 8 / SEAM_MAX(output->hop_count, 1U)))
+                wins(draft, &votes, link_weight(output, affinity)))
                 chosen = path;
         }
     }
     return chosen.label ? seam_value_reference(draft->arena, chosen) : NULL;
 }
 
-/* Shallow producers that are known to work, and shallow outputs, are the likeliest to give a value.
- */
-static size_t producer_weight(const seam_draft *draft, const seam_output *output, unsigned affinity)
-{
-    const seam_method *method = output->method;
-    const bool proven = seam_corpus_recipes(draft->corpus, method)->count > 0;
-    size_t needs = 1 + 2 * draft->catalog->facts[method->index].depth + output->hop_count;
-    for (size_t i = 0; i < method->params->field_count; i++) {
-        const seam_field *field = &method->params->fields[i];
-        needs += field->shape->interface ||
-                         seam_need_of(draft->catalog, field->shape, method, field->name).id_like
-                     ? 4
-                     : 0;
-    }
-    /* A list shows what is there already, which after a fresh start is nothing. */
-    for (size_t i = 0; i < output->hop_count; i++)
-        needs += output->hops[i].kind == SEAM_HOP_ITEM ? 20 : 0;
-    return (size_t)affinity * (proven ? 16384 : 2048) / (needs * needs) + 1;
-}
-
 const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, unsigned least)
 {
-    const seam_catalog *catalog = draft->catalog;
     if (draft->manners.client || draft->answering || draft->sealed ||
         draft->nesting >= DEEPEST_NESTING ||
         draft->conversation.count >= 2 * (size_t)SEAM_LONGEST_DRAFT)
         return NULL;
     ballot votes = {0};
     const seam_output *chosen = NULL;
-    for (size_t i = 0; i < catalog->callable_count; i++) {
-        const seam_method *method = catalog->callable[i];
-        const seam_outputs *outputs = &catalog->facts[method->index].results;
-        bool underway = false;
+    const seam_producers *producers = seam_catalog_producers(draft->catalog, need, least);
+    for (const seam_producer *p = producers->items; p < producers->items + producers->count; p++) {
+        const seam_method *method = p->output->method;
+        bool barred = is_barred(draft, p->output, need);
         for (const seam_underway *u = draft->underway; u; u = u->outer)
-            underway |= u->method == method;
-        for (size_t k = 0; k < outputs->count && !underway; k++) {
-            const unsigned affinity = affinity_of(draft, &outputs->items[k], need);
-            if (affinity >= least &&
-                wins(draft, &votes, producer_weight(draft, &outputs->items[k], affinity)))
-                chosen = &outputs->items[k];
-        }
+            barred |= u->method == method;
+        const bool proven = seam_corpus_recipes(draft->corpus, method)->count > 0;
+        if (!barred && wins(draft, &votes, p->weight * (proven ? 8 : 1)))
+            chosen = p->output;
     }
     if (!chosen)
         return NULL;

@@ -14,6 +14,10 @@ void seam_mutate_walk(seam_draft *draft);
 /* Adds a tour (tour.c) to a conversation that has steps. */
 void seam_mutate_tour(seam_draft *draft);
 
+/* Adds a call that may end one of the conversation's objects, and then every other call that can be
+ * made on what it has. False if that method has nothing there to end. */
+bool seam_mutate_probe_lifetime(seam_draft *draft, const seam_method *closer);
+
 /* Adds each call that can use what the last step, a call, returned or worked on. False for none. */
 bool seam_mutate_follow_up(seam_draft *draft);
 

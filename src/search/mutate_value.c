@@ -1,6 +1,7 @@
 #include "search/draft.h"
 
 #include "model/expand.h"
+#include "model/format.h"
 #include "search/boundaries.h"
 
 /* Longer strings are only made longer or shorter, not edited. */
@@ -156,6 +157,32 @@ static const seam_value *damage_payload(seam_draft *draft, const seam_site *site
     seam_site encoded = *site;
     encoded.value = seam_expand(&expander, site->shape, site->value);
     return encoded.value ? edit_string(draft, &encoded) : NULL;
+}
+
+static const seam_value *opened(seam_arena *arena, const seam_site *site)
+{
+    const seam_format *format = site->shape->format;
+    const seam_value *value = site->value;
+    if (!format || !value || !seam_value_is_string(value) || value->times != 1)
+        return NULL;
+    const seam_decoded decoded = format->decode(format, arena, value->bytes);
+    return decoded.validity == SEAM_VALID ? seam_value_payload(arena, format, decoded.value) : NULL;
+}
+
+void seam_draft_open_payloads(seam_draft *draft)
+{
+    for (size_t place = 0; place < draft->conversation.count; place++) {
+        const seam_sites sites = seam_sites_of(draft->arena, &draft->conversation.steps[place], 2);
+        for (size_t i = 0; i < sites.count; i++) {
+            const seam_value *payload = opened(draft->arena, &sites.items[i]);
+            if (payload && seam_site_takes(&sites.items[i], payload)) {
+                draft->conversation =
+                    seam_conversation_replace(draft->arena, draft->conversation, place,
+                                              seam_sites_set(draft->arena, &sites, i, payload));
+                break;
+            }
+        }
+    }
 }
 
 static const seam_value *nearby_value(seam_draft *draft, const seam_site *site)

@@ -4,10 +4,18 @@
 
 #include <stdlib.h>
 
-enum { QUEUE_WINDOW = 200, MOST_SEQUELS = 32, MUTANTS_IN_A_TURN = 32, TOURS_OF_AN_ENTRY = 4 };
+enum {
+    QUEUE_WINDOW = 200,
+    MOST_SEQUELS = 32,
+    MUTANTS_IN_A_TURN = 32,
+    TOURS_OF_AN_ENTRY = 3,
+    MOST_PROBES = 6,
+    SHORTEST_PROBED = 4,
+    CONTENDERS = 4
+};
 
 /* The kinds of work share the calls in these proportions, while each has any to do. */
-static const unsigned shares[WORK_KINDS] = {48, 6, 5, 24, 3, 8, 3, 4};
+static const unsigned shares[WORK_KINDS] = {48, 10, 5, 24, 2, 8, 2, 3};
 
 static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
                       seam_trace *trace)
@@ -21,7 +29,10 @@ static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation
     if (trace)
         *trace = seam_trace_of(arena, play);
     search->hinting = true;
-    seam_search_consider(search, conversation, play);
+    if (search->options.manners.client)
+        seam_search_consider(search, conversation, play);
+    else
+        seam_search_consider_as_is(search, conversation, play);
     search->hinting = false;
     return true;
 }
@@ -51,8 +62,12 @@ static bool do_hints(seam_search *search)
 {
     const seam_entry *entry = dequeue(search, &search->unhinted);
     if (entry) {
-        const seam_draft draft = seam_search_draft(search, NULL, entry);
+        seam_draft draft = seam_search_draft(search, NULL, entry);
         seam_hints_study(&search->hinter, &draft);
+        const seam_step *as_saved = draft.conversation.steps;
+        seam_draft_open_payloads(&draft);
+        if (draft.conversation.steps != as_saved)
+            seam_hints_study(&search->hinter, &draft);
     }
     return entry != NULL;
 }
@@ -81,7 +96,8 @@ static bool do_sequels(seam_search *search)
         if (slot < MOST_SEQUELS)
             methods[slot] = catalog->callable[i];
     }
-    const seam_draft draft = seam_search_draft(search, NULL, entry);
+    seam_draft draft = seam_search_draft(search, NULL, entry);
+    seam_draft_open_payloads(&draft);
     search->rank = SEAM_MEDLEY_SEQUEL;
     seam_sweep_extremes(&draft, &search->extremes_done, &search->sequeller);
     if (!search->options.manners.client && seam_entry_is_open_ended(entry))
@@ -125,24 +141,50 @@ static bool do_access(seam_search *search)
     return !search->options.manners.client && seam_search_unlock(search);
 }
 
-/* Each new entry gets a few tours, and after that any entry may. */
+static void play_tour(seam_search *search, const seam_entry *entry)
+{
+    seam_draft draft = seam_search_draft(search, &search->rng, entry);
+    seam_mutate_tour(&draft);
+    if (draft.conversation.count > entry->conversation.count)
+        take_sequel(&search->sequeller, &draft.conversation, NULL);
+}
+
+static void probe_lifetimes(seam_search *search, const seam_entry *entry)
+{
+    const seam_catalog *catalog = &search->catalog;
+    const size_t first = seam_rng_below(&search->rng, catalog->callable_count);
+    for (size_t i = 0, probes = 0; i < catalog->callable_count && probes < MOST_PROBES; i++) {
+        const seam_method *method = catalog->callable[(first + i) % catalog->callable_count];
+        seam_draft draft = seam_search_draft(search, &search->rng, entry);
+        if (catalog->facts[method->index].closes && seam_mutate_probe_lifetime(&draft, method)) {
+            take_sequel(&search->sequeller, &draft.conversation, NULL);
+            probes++;
+        }
+    }
+}
+
+/* Each new entry gets a few tours and probes, and after that those whose code runs least. */
 static bool do_tours(seam_search *search)
 {
-    seam_rng *rng = &search->rng;
     if (search->untoured.count == 0)
         return false;
     const seam_entry *entry = dequeue(search, &search->untoured);
-    const int tours = entry ? TOURS_OF_AN_ENTRY : 1;
-    if (!entry)
-        entry = search->toured[seam_rng_below(rng, search->toured_count)];
-    else
+    if (entry) {
         SEAM_PUSH(&search->arena, search->toured, search->toured_count, entry);
-    for (int i = 0; i < tours && !search->over; i++) {
-        seam_draft draft = seam_search_draft(search, rng, entry);
-        seam_mutate_tour(&draft);
-        if (draft.conversation.count > entry->conversation.count)
-            take_sequel(&search->sequeller, &draft.conversation, NULL);
+        if (entry->conversation.count >= SHORTEST_PROBED)
+            probe_lifetimes(search, entry);
+        for (int i = 0; i < TOURS_OF_AN_ENTRY; i++)
+            play_tour(search, entry);
+        return true;
     }
+    for (int i = 0; i < CONTENDERS; i++) {
+        const seam_entry *other =
+            search->toured[seam_rng_below(&search->rng, search->toured_count)];
+        if (!entry || seam_novelty_rarity(&search->novelty, other->firsts) <
+                          seam_novelty_rarity(&search->novelty, entry->firsts))
+            entry = other;
+    }
+    play_tour(search, entry);
     return true;
 }
 
@@ -167,6 +209,7 @@ static void do_next_work(seam_search *search)
         if (search->spent[kind] < search->spent[due])
             due = kind;
     const uint64_t before = search->calls;
+    search->gambling = due == WORK_TOURS || due == WORK_MUTATE;
     if (works[due](search))
         search->spent[due] += (double)(search->calls - before + 1) / shares[due];
     else
@@ -206,6 +249,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)
         search->sweeps[pass] = seam_arena_alloc(&search->arena, method_count, sizeof(sweep_state));
     search->access = seam_arena_alloc(&search->arena, method_count, sizeof *search->access);
+    search->glanced = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     search->ordered = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     search->run_long = seam_arena_alloc(&search->arena, method_count, sizeof(bool));
     search->callers = seam_arena_alloc(&search->arena, method_count, sizeof *search->callers);
@@ -232,6 +276,7 @@ void seam_search_free(seam_search *search)
     seam_map_free(&search->extremes_done);
     seam_map_free(&search->lead_ups_tried);
     seam_map_free(&search->excuses);
+    seam_map_free(&search->unsteady);
     seam_map_free(&search->jams.sightings);
     seam_buffer_free(&search->jams.gist);
     seam_uniques_free(&search->uniques);

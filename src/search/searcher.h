@@ -10,6 +10,8 @@
 #include "search/sweep.h"
 #include "search/unique.h"
 
+enum { SEAM_CALLS_IN_A_RESTART = 30 };
+
 enum {
     WORK_ACCESS,
     WORK_TOURS,
@@ -68,7 +70,9 @@ struct seam_search {
     bool over;
 
     uint64_t calls;
-    bool hinting;             /* the play that is being considered is a hint */
+    bool gambling;     /* the work in hand is random, so its conversations may lean on leftovers */
+    seam_map unsteady; /* by edge or kind of reply: how often it did not come a second time */
+    bool hinting;      /* the play that is being considered is a hint */
     unsigned passed_over;     /* mutants avoided since the last one played */
     double spent[WORK_KINDS]; /* calls, divided by the share */
     size_t baselines_done;
@@ -82,8 +86,8 @@ struct seam_search {
     seam_map lead_ups_tried;
     seam_conversation *debuts; /* each ends with the first success of a method */
     size_t debut_count, next_debut;
-    bool *ordered, *run_long;    /* by method index: it has had that sweep */
-    seam_conversation *accepted; /* variants whose last call succeeded, to be followed up */
+    bool *glanced, *ordered, *run_long; /* by method index: it has had that sweep */
+    seam_conversation *accepted;        /* variants whose last call succeeded, to be followed up */
     size_t accepted_count, next_accepted;
     bool raw_swept;
     seam_map extremes_done;
@@ -112,6 +116,10 @@ const seam_play *seam_search_run(seam_search *search, const seam_conversation *c
 /* Takes the conversation into the corpus if its play shows anything new. May play again. */
 void seam_search_consider(seam_search *search, const seam_conversation *conversation,
                           const seam_play *play);
+
+/* The same for one that has no step to spare, so that nothing need be played again. */
+void seam_search_consider_as_is(seam_search *search, const seam_conversation *conversation,
+                                const seam_play *play);
 
 /* Takes it into the corpus, whatever it shows. */
 void seam_search_adopt(seam_search *search, const seam_conversation *conversation,

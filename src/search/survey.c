@@ -1,7 +1,7 @@
 /* Which method or callback is swept next, and from which conversation. */
 #include "search/searcher.h"
 
-enum { HEAVIEST_FOLLOWED = 8192, MOST_FOLLOWED = 8192 };
+enum { HEAVIEST_FOLLOWED = 8192, MOST_FOLLOWED = 8192, MOST_FILLED = 32 };
 
 seam_sweep_verdict seam_search_take_variant(seam_sweeper *sweeper, const seam_conversation *variant,
                                             const char *name)
@@ -45,8 +45,8 @@ seam_sweep_verdict seam_search_take_value(seam_sweeper *sweeper, const seam_conv
         !last->method->changes_nothing && search->accepted_count < MOST_FOLLOWED)
         SEAM_PUSH(&search->arena, search->accepted, search->accepted_count,
                   seam_conversation_clone(&search->arena, *variant));
-    seam_search_consider(search, variant, play);
-    return search->over ? SEAM_SWEEP_STOP : SEAM_SWEEP_ON;
+    seam_search_consider_as_is(search, variant, play);
+    return SEAM_SWEEP_ON;
 }
 
 /* Varying a call that is refused shows little, so it is swept again once one is accepted. */
@@ -58,13 +58,61 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
     if (!works && !seam_sweep_baseline(&draft, method))
         return;
     seam_sweep(&draft, pass, &search->valuer);
-    /* A call that waits for something never succeeds by itself. */
-    if (!works && !method->off_schema && pass == SEAM_SWEEP_QUICK)
+    /* It may be one that waits for something, or that wants a magic value. */
+    if (!works && !method->off_schema && pass == SEAM_SWEEP_QUICK) {
         seam_sweep_order(&draft, &search->sweeper);
-    /* Each method's own comparisons are studied, whether or not its call is the last of an entry.
-     */
-    if (pass == SEAM_SWEEP_QUICK && search->options.comparisons && !method->off_schema)
+        if (search->options.comparisons)
+            seam_hints_study(&search->hinter, &draft);
+    }
+}
+
+/* The call with as many of the fields that it leaves out as the target will take. A fault mostly
+ * needs one odd value among ordinary ones. */
+static seam_draft filled_in(seam_search *search, seam_draft draft)
+{
+    for (size_t i = 0; i < MOST_FILLED && !search->over; i++) {
+        const seam_sites sites =
+            seam_sites_of(draft.arena, &draft.conversation.steps[draft.position], 1);
+        if (i >= sites.count)
+            break;
+        const seam_site *site = &sites.items[i];
+        if (site->value || !site->field || site->field->off_schema || site->field->in_union)
+            continue;
+        seam_draft fuller = draft;
+        const seam_value *value = seam_draft_value(&fuller, site->shape, site->method, site->name);
+        if (!seam_site_takes(site, value))
+            continue;
+        fuller.conversation =
+            seam_conversation_replace(draft.arena, fuller.conversation, fuller.position,
+                                      seam_sites_set(draft.arena, &sites, i, value));
+        const seam_play *play = seam_search_run(search, &fuller.conversation, false);
+        if (play && seam_transcript_outcome_of(&play->transcript,
+                                               &fuller.conversation.steps[fuller.position]) ==
+                        SEAM_OUTCOME_OK) {
+            seam_search_adopt(search, &fuller.conversation, play);
+            draft = fuller;
+        }
+    }
+    return draft;
+}
+
+/* Each method's own comparisons are studied, whether or not its call is the last of an entry. */
+static void glance_at(seam_search *search, const seam_draft *best)
+{
+    const seam_draft draft = filled_in(search, *best);
+    seam_sweep_glance(&draft, &search->valuer);
+    if (search->options.comparisons)
         seam_hints_study(&search->hinter, &draft);
+}
+
+static void sweep_order(seam_search *search, const seam_draft *draft)
+{
+    seam_sweep_order(draft, &search->sweeper);
+}
+
+static void run_long(seam_search *search, const seam_draft *draft)
+{
+    seam_sweep_long_run(draft, &search->sweeper);
 }
 
 /* Methods that work come first. */
@@ -131,17 +179,17 @@ static bool do_conduct(seam_search *search)
 
 /* Gives each method that works one turn at that kind of sweep. `done` is by method index. */
 static bool do_each_once(seam_search *search, bool *done,
-                         void (*sweep)(const seam_draft *draft, seam_sweeper *sweeper))
+                         void (*sweep)(seam_search *search, const seam_draft *draft))
 {
     const seam_catalog *catalog = &search->catalog;
-    for (size_t i = 0; i < catalog->callable_count && !search->options.manners.client; i++) {
+    for (size_t i = 0; i < catalog->callable_count; i++) {
         const seam_method *method =
             catalog->callable[(search->first_swept + i) % catalog->callable_count];
         seam_draft draft;
         if (done[method->index] || !draft_best_call(search, method, &draft))
             continue;
         done[method->index] = true;
-        sweep(&draft, &search->sweeper);
+        sweep(search, &draft);
         return true;
     }
     return false;
@@ -150,11 +198,13 @@ static bool do_each_once(seam_search *search, bool *done,
 bool seam_search_quick_sweep(seam_search *search)
 {
     /* A client's other answers go first, since bad conduct ends its run. */
-    return (!search->options.manners.client &&
-            (do_callback(search, SEAM_SWEEP_QUICK) || do_conduct(search))) ||
-           do_sweep(search, SEAM_SWEEP_QUICK) || do_conduct(search) || do_medley(search) ||
-           do_each_once(search, search->ordered, seam_sweep_order) ||
-           do_each_once(search, search->run_long, seam_sweep_long_run);
+    if (search->options.manners.client)
+        return do_callback(search, SEAM_SWEEP_QUICK) || do_conduct(search) || do_medley(search);
+    return do_each_once(search, search->glanced, glance_at) ||
+           do_callback(search, SEAM_SWEEP_QUICK) || do_conduct(search) ||
+           do_sweep(search, SEAM_SWEEP_QUICK) ||
+           do_each_once(search, search->ordered, sweep_order) ||
+           do_each_once(search, search->run_long, run_long);
 }
 
 bool seam_search_thorough_sweep(seam_search *search)

@@ -30,6 +30,9 @@ bool seam_sweep_baseline(seam_draft *draft, const seam_method *method);
 /* Varies the values of the step at `position`. */
 void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *sweeper);
 
+/* Only the two or three values of each field that break the most. */
+void seam_sweep_glance(const seam_draft *draft, seam_sweeper *sweeper);
+
 /* Varies the timing of the call at `position`, and what goes before it. */
 void seam_sweep_order(const seam_draft *draft, seam_sweeper *sweeper);
 

@@ -1,8 +1,6 @@
 /* The variants in when a call is made, how often, and what goes before and after it. */
 #include "search/sweeping.h"
 
-#include "model/names.h"
-
 enum { LONG_RUN = 300 };
 
 static void sweep_timing(seam_sweeping *s, const seam_draft *draft)
@@ -64,13 +62,16 @@ static void sweep_predecessors(seam_sweeping *s, const seam_draft *draft)
 {
     const seam_catalog *catalog = draft->catalog;
     const seam_method *method = seam_draft_step(draft).method;
-    for (size_t i = 0, neighbours = 0; i < catalog->callable_count; i++) {
-        const seam_method *other = catalog->callable[i];
+    /* A schema keeps like methods together, so the search for neighbours starts among them. */
+    const size_t count = catalog->callable_count, place = catalog->facts[method->index].place;
+    const size_t first =
+        count > SEAM_MOST_NEIGHBOURS ? place + count - SEAM_MOST_NEIGHBOURS / 2 : 0;
+    for (size_t i = 0, neighbours = 0; i < SEAM_MIN(count, 2U * SEAM_MOST_NEIGHBOURS); i++) {
+        const seam_method *other = catalog->callable[(first + i) % count];
         const bool near =
             other->owner == method->owner || catalog->callable_count <= SEAM_MOST_NEIGHBOURS;
         if (other->off_schema || other == method ||
-            !(seam_name_is_close_like(seam_bytes_of(other->short_name)) ||
-              (near && neighbours++ < SEAM_MOST_NEIGHBOURS)))
+            !(catalog->facts[other->index].closes || (near && neighbours++ < SEAM_MOST_NEIGHBOURS)))
             continue;
         seam_draft variant = *draft;
         s->costly_in_group = 0;

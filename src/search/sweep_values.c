@@ -52,30 +52,20 @@ static void vary_links(seam_sweeping *s, const seam_draft *draft, const seam_sit
     const seam_catalog *catalog = draft->catalog;
     const seam_need need = seam_need_of(catalog, site->shape, site->method, site->name);
     const bool is_handle = site->shape->kind == SEAM_SHAPE_HANDLE;
-    size_t tried = 0;
     if (draft->answering || (site->shape->kind == SEAM_SHAPE_INTEGER && site->shape->bits == 8))
         return;
     seam_draft aliased = *draft;
     const seam_value *at_hand = seam_draft_link(&aliased, &need, is_handle ? 1 : 2);
     if (at_hand)
         vary(s, aliased, sites, index, at_hand);
-    for (unsigned least = SEAM_LIKELY_ID, below = UINT32_MAX; least > 0;
-         below = least, least /= 2) {
-        for (size_t i = 0; i < catalog->callable_count; i++) {
-            const seam_outputs *outputs = &catalog->facts[catalog->callable[i]->index].results;
-            for (size_t k = 0; k < outputs->count && tried < MOST_LINKS; k++) {
-                const seam_output *output = &outputs->items[k];
-                const unsigned affinity = seam_output_affinity(output, &need);
-                if (affinity < least || affinity >= below || (affinity == 1 && !is_handle))
-                    continue;
-                seam_draft linked = *draft;
-                linked.nesting++;
-                const uint32_t label = seam_draft_add_call(&linked, output->method);
-                if (label)
-                    vary(s, linked, sites, index, seam_draft_link_to(&linked, label, output));
-                tried++;
-            }
-        }
+    const seam_producers producers = *seam_catalog_producers(catalog, &need, is_handle ? 1 : 2);
+    for (size_t i = 0; i < SEAM_MIN(producers.count, (size_t)MOST_LINKS); i++) {
+        const seam_output *output = producers.items[i].output;
+        seam_draft linked = *draft;
+        linked.nesting++;
+        const uint32_t label = seam_draft_add_call(&linked, output->method);
+        if (label)
+            vary(s, linked, sites, index, seam_draft_link_to(&linked, label, output));
     }
 }
 
@@ -162,6 +152,13 @@ static void vary_alone(seam_sweeping *s, const seam_draft *draft, const seam_sit
                                    is_bool ? seam_value_bool(true) : site->shape->examples[i]));
 }
 
+static bool wants_link(const seam_draft *draft, const seam_site *site)
+{
+    return site->shape->kind == SEAM_SHAPE_HANDLE || site->shape->kind == SEAM_SHAPE_RECORD ||
+           (site->value && site->value->kind == SEAM_VALUE_REFERENCE) ||
+           seam_need_of(draft->catalog, site->shape, site->method, site->name).id_like;
+}
+
 static void sweep_site(seam_sweeping *s, const seam_draft *draft, const seam_sites *sites,
                        size_t index)
 {
@@ -179,7 +176,8 @@ static void sweep_site(seam_sweeping *s, const seam_draft *draft, const seam_sit
     if (first && seam_site_is_removable(sites, index) && site->field &&
         !(site->field->required && draft->manners.valid_only))
         vary(s, *draft, sites, index, NULL);
-    if (first && !s->done && site->name.size > 0)
+    /* A field that works without an id, and is not named like one, is unlikely to want one. */
+    if (!s->done && site->name.size > 0 && first == wants_link(draft, site))
         vary_links(s, draft, sites, index);
     vary_all(s, draft, sites, index);
     if (first && !s->done && site->field &&
@@ -219,6 +217,43 @@ void seam_sweep(const seam_draft *draft, seam_sweep_pass pass, seam_sweeper *swe
 {
     seam_sweeping s = {.sweeper = sweeper, .pass = pass};
     sweep_values(&s, *draft, SEAM_SITE_ARGS);
+}
+
+static bool is_sharp(const seam_shape *shape, const seam_value *value)
+{
+    switch (value->kind) {
+    case SEAM_VALUE_INTEGER:
+        return shape->kind == SEAM_SHAPE_INTEGER &&
+               (value->integer == -1 || value->integer == shape->max ||
+                value->integer == shape->min);
+    case SEAM_VALUE_NUMBER:
+        return seam_bytes_is(value->bytes, "nan");
+    case SEAM_VALUE_TEXT:
+    case SEAM_VALUE_BYTES:
+    case SEAM_VALUE_LIST:
+        return seam_value_length(value) == 0 || value->times == SEAM_MIN(shape->max, 257);
+    default:
+        return value->kind == SEAM_VALUE_NULL && shape->kind == SEAM_SHAPE_CHOICE;
+    }
+}
+
+void seam_sweep_glance(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    seam_sweeping s = {.sweeper = sweeper};
+    const seam_step call = seam_draft_step(draft);
+    const seam_sites sites = seam_sites_of(draft->arena, &call, 1);
+    for (size_t i = 0; i < SEAM_MIN(sites.count, MOST_SITES) && !s.stopped; i++) {
+        const seam_site *site = &sites.items[i];
+        if ((site->field && site->field->off_schema) ||
+            (site->value && site->value->kind == SEAM_VALUE_REFERENCE))
+            continue;
+        seam_draft supplied = *draft;
+        const seam_values values = seam_extremes(&supplied, site->shape, site->method, site->name);
+        s.costly_in_group = 0;
+        for (size_t k = 0; k < values.count; k++)
+            if (is_sharp(site->shape, values.items[k]) && !seam_value_refers(values.items[k]))
+                vary(&s, *draft, &sites, i, values.items[k]);
+    }
 }
 
 void seam_sweep_access(const seam_draft *draft, seam_sweeper *sweeper)

@@ -2,8 +2,6 @@
  * has. One tour tries about half of all ordered pairs of them, and pays for its lead-up once. */
 #include "search/mutate.h"
 
-#include "model/names.h"
-
 enum { MOST_STOPS = 28, MOST_FOLLOWERS = 14, MOST_CANDIDATES = 48, MOST_NEWCOMERS = 3 };
 
 /* The same part of the latest call of the method that the recipe took it from. */
@@ -34,6 +32,10 @@ static const seam_value *rebind(seam_draft *draft, const seam_conversation *sour
     const seam_value *link = old->reference->operation
                                  ? NULL
                                  : seam_draft_link(draft, &need, is_handle ? 1 : SEAM_LIKELY_ID);
+    /* In place of a part that may be absent, an object of its own is better made. */
+    if (link && link->reference->hop_count > old->reference->hop_count &&
+        seam_draft_chance(draft, 85))
+        link = NULL;
     return link || is_handle ? link : like_link(draft, source, *old->reference);
 }
 
@@ -86,15 +88,40 @@ static bool refers_to_anything(const seam_step *step)
            (step->subject->reference->label != SEAM_ROOT || seam_value_refers(step->args));
 }
 
+/* Limits, sizes and amounts matter by how they stand to each other, so they go to their ends. */
+static seam_step with_other_amounts(seam_draft *draft, seam_step step)
+{
+    seam_sites sites = seam_sites_of(draft->arena, &step, 2);
+    for (size_t i = 0; i < sites.count; i++) {
+        const seam_site *site = &sites.items[i];
+        if (!site->value || !site->field || !seam_draft_chance(draft, 35))
+            continue;
+        const seam_value *value = NULL;
+        if (site->value->kind == SEAM_VALUE_INTEGER && site->matched->kind == SEAM_SHAPE_INTEGER) {
+            const seam_int least = SEAM_MIN(SEAM_MAX(site->matched->min, 1), site->matched->max);
+            const seam_int amounts[] = {least, least, least + 1, site->matched->max};
+            value = seam_value_integer(
+                draft->arena, SEAM_MIN(SEAM_PICK(draft->rng, amounts), site->matched->max));
+        } else if (site->field->required || !site->field->optional ||
+                   seam_value_refers(site->value) || !seam_site_is_removable(&sites, i)) {
+            continue;
+        }
+        step = seam_sites_set(draft->arena, &sites, i, value);
+        sites = seam_sites_of(draft->arena, &step, 2);
+    }
+    return step;
+}
+
 /* Now and then the call that has just been added is made twice, overlaps the next, or is given up.
  */
 static void embellish(seam_draft *draft, seam_step step)
 {
     const bool waits = step.method->waits;
-    if (seam_draft_chance(draft, waits ? 40 : 3)) {
-        step.kind = SEAM_STEP_START;
-        draft->conversation =
-            seam_conversation_replace(draft->arena, draft->conversation, draft->position - 1, step);
+    step = with_other_amounts(draft, step);
+    step.kind = seam_draft_chance(draft, waits ? 40 : 3) ? SEAM_STEP_START : SEAM_STEP_CALL;
+    draft->conversation =
+        seam_conversation_replace(draft->arena, draft->conversation, draft->position - 1, step);
+    if (step.kind == SEAM_STEP_START) {
         const seam_value *call =
             seam_value_reference(draft->arena, (seam_reference){.label = step.label});
         if (seam_draft_chance(draft, waits ? 70 : 20))
@@ -135,12 +162,22 @@ void seam_mutate_tour(seam_draft *draft)
     const unsigned percent = 35 + (unsigned)seam_draft_below(draft, 66);
     const size_t end = draft->conversation.count + MOST_STOPS;
     size_t newcomers = seam_draft_below(draft, MOST_NEWCOMERS + 1);
+    /* What the conversation made may be of the wrong size. */
+    draft->position = seam_draft_below(draft, draft->conversation.count);
+    const seam_step earlier = draft->conversation.steps[draft->position];
+    if (seam_step_is_call(&earlier) && seam_draft_chance(draft, 50))
+        draft->conversation = seam_conversation_replace(
+            draft->arena, draft->conversation, draft->position, with_other_amounts(draft, earlier));
     for (size_t i = 0; i < count && draft->conversation.count < end; i++) {
         const seam_conversation before = draft->conversation;
         draft->position = before.count;
-        if (order[i]->off_schema || !seam_draft_chance(draft, percent) ||
-            !seam_draft_add_call_at_hand(draft, order[i]))
+        if (order[i]->off_schema || !seam_draft_chance(draft, percent))
             continue;
+        if (!seam_draft_add_call_at_hand(draft, order[i])) {
+            if (newcomers > 0 && seam_draft_chance(draft, 25))
+                newcomers -= seam_draft_add_call(draft, order[i]) != 0;
+            continue;
+        }
         seam_step step = draft->conversation.steps[draft->position - 1];
         if (!refers_to_anything(&step) && refers_to_anything(&before.steps[before.count - 1])) {
             if (newcomers == 0)
@@ -150,6 +187,30 @@ void seam_mutate_tour(seam_draft *draft)
             embellish(draft, step);
         }
     }
+}
+
+static bool add_dependent_call(seam_draft *draft, const seam_method *method)
+{
+    const seam_conversation before = draft->conversation;
+    draft->position = before.count;
+    if (seam_corpus_recipes(draft->corpus, method)->count > 0 && !method->waits &&
+        seam_draft_add_call_at_hand(draft, method) &&
+        refers_to_anything(&draft->conversation.steps[before.count]))
+        return true;
+    draft->conversation = before;
+    return false;
+}
+
+bool seam_mutate_probe_lifetime(seam_draft *draft, const seam_method *closer)
+{
+    if (!add_dependent_call(draft, closer))
+        return false;
+    const seam_method **order = shuffle_candidates(draft);
+    const size_t end = draft->conversation.count + MOST_STOPS;
+    for (size_t i = 0; i < count_candidates(draft) && draft->conversation.count < end; i++)
+        if (!draft->catalog->facts[order[i]->index].closes)
+            add_dependent_call(draft, order[i]);
+    return true;
 }
 
 typedef struct {
@@ -183,11 +244,9 @@ bool seam_mutate_follow_up(seam_draft *draft)
          i++) {
         const seam_method *method = order[i % count];
         const seam_conversation before = draft->conversation;
-        draft->position = before.count;
         /* Those that may end an object come in a second round. */
-        if (seam_corpus_recipes(draft->corpus, method)->count == 0 || method->waits ||
-            seam_name_is_close_like(seam_bytes_of(method->short_name)) != (i >= count) ||
-            !seam_draft_add_call_at_hand(draft, method))
+        if (draft->catalog->facts[method->index].closes != (i >= count) ||
+            !add_dependent_call(draft, method))
             continue;
         c.found = false;
         seam_step_rewrite(draft->arena, draft->conversation.steps[before.count], visit_link, &c);

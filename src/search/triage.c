@@ -1,7 +1,14 @@
 /* Playing a conversation, and deciding whether and in what form the corpus keeps it. */
 #include "search/searcher.h"
 
-enum { CALLS_IN_A_START = 100, CALLS_IN_A_CONNECTION = 2, MOST_TRIMS = 24, DEAREST_STUDIED = 40 };
+enum {
+    CALLS_IN_A_START = 100,
+    CALLS_IN_A_CONNECTION = 2,
+    MOST_TRIMS = 32,
+    SHORT_ENOUGH = 1,
+    UNSTEADY_TRIES = 3,
+    DEAREST_STUDIED = 40
+};
 
 seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent)
 {
@@ -181,9 +188,26 @@ static void consider_passages(seam_search *search, const seam_conversation *conv
     }
 }
 
-/* New code must be reached a second time to be trimmed, or chance would decide what is dropped. If
- * it is not, it may be what only the first such call does, and is kept as it is. New hit counts
- * come too often to be worth any play, and a client is too dear to run again. */
+/* A mutant is played from a fresh start where that is cheap, so that what an entry shows is its own
+ * doing and not that of leftovers. */
+static const seam_play *run_again(seam_search *search, const seam_conversation *conversation)
+{
+    if (search->gambling && search->runner->restart && search->runner->restart(search->runner))
+        search->calls += SEAM_CALLS_IN_A_RESTART;
+    return seam_search_run(search, conversation, false);
+}
+
+/* Code that one conversation reached by chance is left for a steadier one to claim, a few times. */
+static bool may_come_again(seam_search *search, seam_news novel)
+{
+    bool hopeful = false;
+    for (size_t i = 0; i < novel.count; i++)
+        hopeful |= seam_map_put(&search->unsteady, novel.items[i])->number++ < UNSTEADY_TRIES;
+    return hopeful;
+}
+
+/* New code must be reached a second time to be trimmed, or chance would decide what is dropped. New
+ * hit counts come too often to be worth any play, and a client is too dear to run again. */
 void seam_search_consider(seam_search *search, const seam_conversation *conversation,
                           const seam_play *play)
 {
@@ -192,10 +216,13 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
     seam_arena_reset(arena);
     seam_news news = seam_novelty_of(&search->novelty, arena, play);
     seam_conversation kept = *conversation;
-    if (news.novel && !search->options.manners.client &&
-        (play = seam_search_run(search, conversation, false))) {
-        const seam_news steady = seam_novelty_repeated(
-            &search->novelty, arena, seam_novelty_novel_part(&search->novelty, arena, news), play);
+    const bool is_short = conversation->count <= SHORT_ENOUGH;
+    if (news.novel && !search->options.manners.client && !is_short &&
+        (play = run_again(search, conversation))) {
+        const seam_news novel = seam_novelty_novel_part(&search->novelty, arena, news);
+        const seam_news steady = seam_novelty_repeated(&search->novelty, arena, novel, play);
+        if (steady.count == 0 && may_come_again(search, novel))
+            return;
         if (steady.count > 0) {
             kept = trim(search, kept, steady);
             if ((play = seam_search_run(search, &kept, false)))
@@ -214,6 +241,15 @@ void seam_search_adopt(seam_search *search, const seam_conversation *conversatio
     seam_arena_reset(&search->triage);
     admit(search, conversation, play, seam_novelty_of(&search->novelty, &search->triage, play),
           SEAM_ORIGIN_NEW);
+}
+
+void seam_search_consider_as_is(seam_search *search, const seam_conversation *conversation,
+                                const seam_play *play)
+{
+    seam_arena_reset(&search->triage);
+    const seam_news news = seam_novelty_of(&search->novelty, &search->triage, play);
+    if (news.count > 0)
+        admit(search, conversation, play, news, SEAM_ORIGIN_NEW);
 }
 
 static bool calls_skipped(const seam_search *search, const seam_conversation *conversation)
