@@ -29,6 +29,9 @@ files -name '*.[ch]' -o -name '*.[ch]pp' | xargs -0 clang-format --dry-run --Wer
 echo shellcheck
 files -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck || failed="$failed shellcheck"
 
+echo layers
+scripts/check-layers.sh || failed="$failed layers"
+
 for compiler in gcc clang; do
     echo "$compiler -Werror"
     strict_build "$compiler" || failed="$failed $compiler"

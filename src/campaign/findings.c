@@ -32,7 +32,7 @@ static uint64_t hash_of(const char *id)
 static seam_failure root_of(const seam_proof *proof)
 {
     seam_failure root = proof->failure;
-    if (proof->spinning_in && strcmp(root.check, "hang") == 0)
+    if (proof->spinning_in && root.kind == SEAM_CHECK_HANG)
         root.cause = proof->spinning_in;
     return root;
 }
@@ -226,7 +226,7 @@ static void dismiss(seam_findings *findings, seam_failure failure)
     unproved->number = SEAM_MAX(unproved->number, 1U);
     if (failure.needs_own_proof) {
         seam_rig *rig = findings->prover.rig;
-        if (strcmp(failure.check, "contract") == 0 && rig->isolation < SEAM_ISOLATE_ALWAYS) {
+        if (failure.kind == SEAM_CHECK_CONTRACT && rig->isolation < SEAM_ISOLATE_ALWAYS) {
             rig->isolation++;
             seam_map_clear(&findings->unproved);
         }
@@ -242,7 +242,7 @@ static void dismiss(seam_findings *findings, seam_failure failure)
  * the same signal that is stopping Seam. */
 static bool is_evident_crash(const seam_prover *prover, seam_sighting sighting)
 {
-    return strcmp(sighting.failure->check, "crash") == 0 &&
+    return sighting.failure->kind == SEAM_CHECK_CRASH &&
            (sighting.result->play.ending.located || !*prover->rig->interrupted);
 }
 

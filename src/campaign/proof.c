@@ -128,7 +128,7 @@ static const seam_failure *like_failure(seam_failures failures, const seam_failu
         if (seam_failure_key(failure) == seam_failure_key(wanted))
             return failure;
         /* Causes with no place in the code name a method, and a hurried play can blame the next. */
-        if (!same_cause && !found && strcmp(failure->check, wanted->check) == 0)
+        if (!same_cause && !found && failure->kind == wanted->kind)
             found = failure;
     }
     return found;
@@ -173,7 +173,7 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
 
 static bool is_hang(const seam_proof *proof)
 {
-    return strcmp(proof->failure.check, "hang") == 0;
+    return proof->failure.kind == SEAM_CHECK_HANG;
 }
 
 /* The last `count` conversations of the history and then `last`, as the target met them. */

@@ -128,11 +128,11 @@ static unsigned loss_of(const seam_failure *failure)
 {
     if (failure->at_exit)
         return 0;
-    if (strcmp(failure->check, "hang") == 0)
+    if (failure->kind == SEAM_CHECK_HANG)
         return LOSS_OF_A_WAIT;
-    if (strcmp(failure->check, "memory") == 0)
+    if (failure->kind == SEAM_CHECK_MEMORY)
         return LOSS_OF_MEMORY;
-    return strcmp(failure->check, "crash") == 0 || strcmp(failure->check, "protocol") == 0
+    return failure->kind == SEAM_CHECK_CRASH || failure->kind == SEAM_CHECK_PROTOCOL
                ? LOSS_OF_A_RESTART
                : 0;
 }
@@ -154,7 +154,7 @@ static unsigned deal_with_failures(worker *w, const seam_conversation *conversat
                 w->findings,
                 (seam_sighting){conversation, &w->result, failure, w->history, w->history_count},
                 last_moment);
-        if (strcmp(failure->check, "hang") == 0 && failure->call &&
+        if (failure->kind == SEAM_CHECK_HANG && failure->call &&
             seam_findings_find(w->findings, failure))
             w->hangs[failure->call->method->index] = true;
     }

@@ -11,17 +11,17 @@ static const struct {
     const char *name;
     void (*run)(seam_inspection *inspection);
 } checks[] = {
-    {"crash", seam_check_crash},
-    {"hang", seam_check_hang},
-    {"memory", seam_check_memory},
-    {"protocol", seam_check_protocol},
-    {"internal-error", seam_check_internal_error},
-    {"result-schema", seam_check_result_schema},
-    {"accepted-invalid", seam_check_accepted_invalid},
-    {"receipt", seam_check_receipt},
-    {"contract", seam_check_contract},
-    {"unstable", seam_check_unstable},
-    {"differs", seam_check_differs},
+    [SEAM_CHECK_CRASH] = {"crash", seam_check_crash},
+    [SEAM_CHECK_HANG] = {"hang", seam_check_hang},
+    [SEAM_CHECK_MEMORY] = {"memory", seam_check_memory},
+    [SEAM_CHECK_PROTOCOL] = {"protocol", seam_check_protocol},
+    [SEAM_CHECK_INTERNAL_ERROR] = {"internal-error", seam_check_internal_error},
+    [SEAM_CHECK_RESULT_SCHEMA] = {"result-schema", seam_check_result_schema},
+    [SEAM_CHECK_ACCEPTED_INVALID] = {"accepted-invalid", seam_check_accepted_invalid},
+    [SEAM_CHECK_RECEIPT] = {"receipt", seam_check_receipt},
+    [SEAM_CHECK_CONTRACT] = {"contract", seam_check_contract},
+    [SEAM_CHECK_UNSTABLE] = {"unstable", seam_check_unstable},
+    [SEAM_CHECK_DIFFERS] = {"differs", seam_check_differs},
 };
 
 enum { SWITCHED_OFF = 1, SWITCHED_ON = 2 };
@@ -45,6 +45,7 @@ seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call 
 {
     seam_failures *failures = &inspection->failures;
     seam_failure *failure = SEAM_NEW(inspection->arena, seam_failure);
+    failure->kind = (seam_check_kind)inspection->check;
     failure->check = checks[inspection->check].name;
     failure->call = call;
     failure->cause =
@@ -65,6 +66,7 @@ seam_failure *seam_inspection_fail(seam_inspection *inspection, const seam_call 
 void seam_inspection_remark(seam_inspection *inspection, seam_failure remark)
 {
     seam_failures *failures = &inspection->failures;
+    remark.kind = (seam_check_kind)inspection->check;
     remark.check = checks[inspection->check].name;
     if (failures->remark_count < MOST_FAILURES &&
         is_on(inspection->checker, inspection->check, remark.call))

@@ -5,8 +5,24 @@
 #include "check/contracts.h"
 #include "exec/executor.h"
 
+/* In the order in which they run. */
+typedef enum {
+    SEAM_CHECK_CRASH,
+    SEAM_CHECK_HANG,
+    SEAM_CHECK_MEMORY,
+    SEAM_CHECK_PROTOCOL,
+    SEAM_CHECK_INTERNAL_ERROR,
+    SEAM_CHECK_RESULT_SCHEMA,
+    SEAM_CHECK_ACCEPTED_INVALID,
+    SEAM_CHECK_RECEIPT,
+    SEAM_CHECK_CONTRACT,
+    SEAM_CHECK_UNSTABLE,
+    SEAM_CHECK_DIFFERS,
+} seam_check_kind;
+
 typedef struct {
-    const char *check;   /* "crash", "hang", ... */
+    seam_check_kind kind;
+    const char *check;   /* its name: "crash", "hang", ... */
     const char *message; /* one line for people */
     /* Equal for failures with one cause, whatever the arguments and addresses. */
     const char *cause;

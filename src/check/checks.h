@@ -1,4 +1,4 @@
-/* What the checks share. A new check is a function here and a row in check.c. */
+/* What the checks share. A new check is a function here, a seam_check_kind and a row in check.c. */
 #ifndef SEAM_CHECK_CHECKS_H
 #define SEAM_CHECK_CHECKS_H
 

@@ -41,7 +41,8 @@ void seam_engine_open(seam_engine *engine)
 static void note_stuck(seam_arena *arena, seam_failures *failures)
 {
     SEAM_PUSH(arena, failures->items, failures->count,
-              (seam_failure){.check = "hang",
+              (seam_failure){.kind = SEAM_CHECK_HANG,
+                             .check = "hang",
                              .message = "the target did not return when its socket closed"});
 }
 

@@ -90,7 +90,8 @@ static void say(const char *path, const char *remark)
 /* The name comes first, since a crash leaves no chance to print it. */
 static void replay(const char *path, const seam_conversation *conversation)
 {
-    seam_failure hang = {.check = "hang", .message = "the function did not return in time"};
+    seam_failure hang = {
+        .kind = SEAM_CHECK_HANG, .check = "hang", .message = "the function did not return in time"};
     say(path, "");
     hang_report.size = 0;
     seam_engine_describe(&engine, conversation, &(seam_failures){.items = &hang, .count = 1},
