@@ -5,7 +5,10 @@ enum { LONGEST_TRANSFORM = 256 };
 
 seam_rpc_answer *seam_rpc_open_answer(seam_rpc *rpc, uint32_t id)
 {
-    if (seam_capnp_table_find(&rpc->answers, id)) {
+    seam_rpc_answer *earlier = seam_capnp_table_find(&rpc->answers, id);
+    if (earlier && earlier->echoed) {
+        seam_capnp_table_remove(&rpc->answers, &earlier->entry);
+    } else if (earlier) {
         seam_rpc_violation(rpc, "asked question %u while that id was still in use", id);
         return NULL;
     }
@@ -18,6 +21,16 @@ seam_rpc_answer *seam_rpc_open_answer(seam_rpc *rpc, uint32_t id)
     TAILQ_INIT(&answer->queue);
     TAILQ_INSERT_TAIL(&rpc->unanswered, answer, unanswered);
     return answer;
+}
+
+void seam_rpc_echo_question(seam_rpc *rpc, const seam_capnp_object *body)
+{
+    seam_rpc_answer *answer = seam_rpc_open_answer(rpc, seam_capnp_get32(body, SEAM_RPC_ID_AT));
+    if (!answer)
+        return;
+    answer->echoed = answer->answered = true;
+    TAILQ_REMOVE(&rpc->unanswered, answer, unanswered);
+    seam_rpc_send_unimplemented(rpc->driver.out, body->message);
 }
 
 seam_rpc_answer *seam_rpc_promised_answer(seam_rpc *rpc, const seam_capnp_object *promised)

@@ -56,6 +56,9 @@ static void (*const receivers[])(seam_rpc *rpc, const seam_capnp_object *body) =
     [SEAM_RPC_RESOLVE] = seam_rpc_receive_resolve,
     [SEAM_RPC_RELEASE] = receive_release,
     [SEAM_RPC_BOOTSTRAP] = seam_rpc_receive_bootstrap,
+    [SEAM_RPC_PROVIDE] = seam_rpc_echo_question,
+    [SEAM_RPC_ACCEPT] = seam_rpc_echo_question,
+    [SEAM_RPC_JOIN] = seam_rpc_echo_question,
     [SEAM_RPC_DISEMBARGO] = seam_rpc_receive_disembargo,
 };
 

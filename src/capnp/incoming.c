@@ -200,7 +200,7 @@ void seam_rpc_receive_call(seam_rpc *rpc, const seam_capnp_object *body)
     const uint16_t results_to = seam_capnp_get16(body, SEAM_RPC_CALL_RESULTS_TO_AT);
     if (results_to > SEAM_RPC_TO_YOURSELF ||
         seam_capnp_get16(&target, SEAM_RPC_WHICH_AT) > SEAM_RPC_TARGET_ANSWER) {
-        seam_rpc_send_unimplemented(rpc->driver.out, body->message);
+        seam_rpc_echo_question(rpc, body);
         return;
     }
     const addressee to = find_addressee(rpc, &target);

@@ -15,6 +15,9 @@ typedef enum {
     SEAM_RPC_RESOLVE = 5,
     SEAM_RPC_RELEASE = 6,
     SEAM_RPC_BOOTSTRAP = 8,
+    SEAM_RPC_PROVIDE = 10,
+    SEAM_RPC_ACCEPT = 11,
+    SEAM_RPC_JOIN = 12,
     SEAM_RPC_DISEMBARGO = 13,
 } seam_rpc_kind;
 

@@ -126,6 +126,7 @@ struct seam_rpc_answer {
     seam_capnp_entry entry;
     size_t cap_count;
     bool redirected; /* sendResultsTo.yourself */
+    bool echoed;     /* as Unimplemented, so the peer may finish it or just use its id again */
     bool answered, finished, taken;
 
     /* Until it is answered: */
@@ -293,6 +294,9 @@ void seam_rpc_deliver_queue(seam_rpc *rpc, seam_rpc_answer *parent);
 
 /* NULL after a VIOLATION. */
 seam_rpc_answer *seam_rpc_open_answer(seam_rpc *rpc, uint32_t id);
+
+/* Sends back a question of a kind that Seam does not know. It then counts as having failed. */
+void seam_rpc_echo_question(seam_rpc *rpc, const seam_capnp_object *body);
 
 /* The answer that a PromisedAnswer names; NULL after a VIOLATION. */
 seam_rpc_answer *seam_rpc_promised_answer(seam_rpc *rpc, const seam_capnp_object *promised);

@@ -248,6 +248,26 @@ TEST(a_peer_that_finishes_nothing_is_stopped)
     assert_noted(e, SEAM_EVENT_VIOLATION, "more than 100000 questions without a Finish");
 }
 
+TEST(an_echoed_question_may_be_called_and_finished_or_just_asked_again)
+{
+    const char *const scripts[] = {"{provide: {questionId: 3}}", "{accept: {questionId: 3}}",
+                                   "{join: {questionId: 3}}",
+                                   "{call: {questionId: 3, sendResultsTo: {thirdParty: \"a\"}}}"};
+    for (size_t i = 0; i < SEAM_COUNT(scripts); i++) {
+        endpoint *e = server();
+        for (int turn = 0; turn < 2; turn++) {
+            feed(e, "%s", scripts[i]);
+            assert_sent(e, "{unimplemented: {}}");
+        }
+        feed_call(e, 4, ANSWER(3), ADD, "null");
+        assert_sent(e, "{return: {answerId: 4, exception: {}}}");
+        feed(e, "{finish: {questionId: 3}}");
+        assert_quiet(e);
+        feed(e, "{finish: {questionId: 3}}");
+        assert_noted(e, SEAM_EVENT_VIOLATION, "which is not open");
+    }
+}
+
 TEST(a_peers_mistakes_in_calling_are_violations)
 {
     const char *const cases[][2] = {
@@ -291,6 +311,7 @@ int main(void)
         cmocka_unit_test(the_end_of_a_conversation_fails_what_is_still_unanswered),
         cmocka_unit_test(a_peer_that_keeps_every_object_comes_to_share_exports),
         cmocka_unit_test(a_peer_that_finishes_nothing_is_stopped),
+        cmocka_unit_test(an_echoed_question_may_be_called_and_finished_or_just_asked_again),
         cmocka_unit_test(a_peers_mistakes_in_calling_are_violations),
     };
     return cmocka_run_group_tests(tests, NULL, close_endpoints);
