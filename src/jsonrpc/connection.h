@@ -57,6 +57,7 @@ typedef struct {
     seam_driver driver;
     const seam_service *service;
     bool serving;
+    seam_mcp_terms terms;
     seam_arena scratch;   /* holds the message that is being read */
     seam_buffer message;  /* the one that is being written */
     seam_buffer batch;    /* calls that are held back */

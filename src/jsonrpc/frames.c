@@ -44,11 +44,16 @@ static bool is_message(const seam_value *value)
            seam_value_get(value, "result") || seam_member(value, "error", SEAM_VALUE_RECORD);
 }
 
+/* Some servers repeat the method's name in their response. */
+static bool is_question(const seam_value *message)
+{
+    return seam_value_get(message, "method") && !seam_value_get(message, "result") &&
+           !seam_value_get(message, "error");
+}
+
 static void take_message(seam_jsonrpc *rpc, const seam_value *message, seam_answer_batch *batch)
 {
-    /* Some servers repeat the method's name in their response. */
-    if (seam_value_get(message, "method") && !seam_value_get(message, "result") &&
-        !seam_value_get(message, "error"))
+    if (is_question(message))
         seam_jsonrpc_take_question(rpc, message, batch);
     else
         seam_jsonrpc_take_response(rpc, message, batch != NULL);
@@ -62,11 +67,13 @@ static void take_batch(seam_jsonrpc *rpc, const seam_value *list)
     uint64_t post = 0;
     for (size_t i = 0; i < list->count && !rpc->link.stopped; i++) {
         const seam_value *message = list->items[i], *id = seam_value_get(message, "id");
-        if (id && seam_value_get(message, "method") && batch == &passing) {
+        if (id && is_question(message) && batch == &passing) {
             batch = SEAM_NEW(seam_jsonrpc_arena(rpc), seam_answer_batch);
             *batch = passing;
         }
-        const seam_request *request = id ? seam_jsonrpc_request_of(rpc, id) : NULL;
+        /* The peer numbers its own requests, so their ids say nothing of Seam's. */
+        const seam_request *request =
+            id && !is_question(message) ? seam_jsonrpc_request_of(rpc, id) : NULL;
         post = request ? request->post : post;
         take_message(rpc, message, batch);
     }

@@ -86,15 +86,28 @@ void seam_mcp_shake_hands(seam_jsonrpc *rpc)
     rpc->link.shaking_hands = true;
 }
 
-/* The revisions with a handshake differ in nothing that Seam relies on, so any of them will do. */
+static seam_mcp_terms terms_of(const seam_value *result, const seam_value *version)
+{
+    static const char *const path[] = {"capabilities", "tasks", "requests", "tools", "call"};
+    const seam_value *tasks = result;
+    for (size_t i = 0; i < SEAM_COUNT(path); i++)
+        tasks = seam_member(tasks, path[i], SEAM_VALUE_RECORD);
+    return (seam_mcp_terms){.predates_output = strcmp(version->bytes.data, "2025-06-18") < 0,
+                            .has_tasks = tasks != NULL};
+}
+
+/* Seam's requests are the same in all revisions with a handshake, so any of them will do. */
 void seam_mcp_take_greeting(seam_jsonrpc *rpc, const seam_value *response)
 {
-    if (!seam_member(seam_value_get(response, "result"), "protocolVersion", SEAM_VALUE_TEXT)) {
+    const seam_value *result = seam_value_get(response, "result");
+    const seam_value *version = seam_member(result, "protocolVersion", SEAM_VALUE_TEXT);
+    if (!version) {
         const seam_value *error = seam_value_get(response, "error");
         seam_jsonrpc_violation(rpc, NULL, "did not answer MCP's initialize with a version",
                                error ? error : response);
         return;
     }
+    rpc->terms = terms_of(result, version);
     rpc->link.shaking_hands = false;
     seam_frame_write(
         rpc->driver.out, rpc->service->framing,

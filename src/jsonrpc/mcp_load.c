@@ -2,7 +2,7 @@
 #include "jsonrpc/jsonrpc.h"
 
 #include "exec/executor.h"
-#include "jsonrpc/service.h"
+#include "jsonrpc/connection.h"
 
 enum { MOST_PAGES = 1000, MOST_TOOLS = 10000, MOST_LISTED = 256 << 20 };
 
@@ -110,6 +110,7 @@ static const seam_value *read_page(loader *l, const seam_value *cursor)
 
 static bool read_tools(loader *l, seam_service *service)
 {
+    const seam_jsonrpc *rpc = (const seam_jsonrpc *)l->executor.driver;
     const seam_value *cursor = NULL;
     for (unsigned pages = 0; pages < MOST_PAGES && l->asking->arena->used < MOST_LISTED; pages++) {
         const seam_value *page = read_page(l, cursor);
@@ -119,7 +120,8 @@ static bool read_tools(loader *l, seam_service *service)
         if (service->server.method_count + tools->count > MOST_TOOLS)
             break;
         for (size_t i = 0; i < tools->count; i++)
-            seam_mcp_add_tool(service, seam_value_clone(service->arena, tools->items[i]));
+            seam_mcp_add_tool(service, seam_value_clone(service->arena, tools->items[i]),
+                              rpc->terms);
         if (!(cursor = seam_member(page, "nextCursor", SEAM_VALUE_TEXT)))
             return true;
     }

@@ -43,9 +43,19 @@ static const struct {
 typedef struct {
     seam_referee referee;
     const seam_shape *output; /* NULL if the tool declares none */
+    bool owes_output;
 } result_referee;
 
 static const seam_verdict valid = {.path = "", .why = ""};
+
+static seam_verdict judge_resource(const seam_value *resource)
+{
+    if (seam_member(resource, "uri", SEAM_VALUE_TEXT) &&
+        (seam_member(resource, "text", SEAM_VALUE_TEXT) ||
+         seam_member(resource, "blob", SEAM_VALUE_TEXT)))
+        return valid;
+    return seam_verdict_of(SEAM_INVALID, "resource", "it needs a uri, and a text or a blob");
+}
 
 static seam_verdict judge_block(const seam_value *block)
 {
@@ -57,7 +67,9 @@ static seam_verdict judge_block(const seam_value *block)
             if (name && !seam_member(block, name, block_types[i].kind))
                 return seam_verdict_of(SEAM_INVALID, name, "it is missing or of the wrong type");
         }
-        return valid;
+        return seam_member_is(block, "type", "resource")
+                   ? judge_resource(seam_value_get(block, "resource"))
+                   : valid;
     }
     return seam_verdict_of(SEAM_INVALID, "type", "it is no type of content");
 }
@@ -65,7 +77,8 @@ static seam_verdict judge_block(const seam_value *block)
 static seam_verdict judge_result(const seam_referee *referee, seam_arena *arena,
                                  const seam_value *result)
 {
-    const seam_shape *output = ((const result_referee *)referee)->output;
+    const result_referee *tool = (const result_referee *)referee;
+    const seam_value *is_error = seam_value_get(result, "isError");
     const seam_value *content = seam_member(result, "content", SEAM_VALUE_LIST);
     const seam_value *structured = seam_value_get(result, "structuredContent");
     if (!content)
@@ -75,24 +88,27 @@ static seam_verdict judge_result(const seam_referee *referee, seam_arena *arena,
         if (verdict.validity != SEAM_VALID)
             return seam_verdict_within(arena, "content[]", verdict);
     }
-    if (!output)
+    /* Many libraries write null for a member that is not set. */
+    if (is_error && is_error->kind != SEAM_VALUE_BOOL && is_error->kind != SEAM_VALUE_NULL)
+        return seam_verdict_of(SEAM_INVALID, "isError", "it is no boolean");
+    if (!tool->output || (!structured && !tool->owes_output))
         return valid;
     return seam_verdict_within(
         arena, "structuredContent",
-        structured ? seam_judge(arena, output, structured)
+        structured ? seam_judge(arena, tool->output, structured)
                    : seam_verdict_of(SEAM_INVALID, "", "it is missing, despite the outputSchema"));
 }
 
-static const seam_shape *result_shape(seam_arena *arena, const seam_shape *output)
+static const seam_shape *result_shape(seam_arena *arena, const seam_shape *output, bool owes_output)
 {
     result_referee *referee = SEAM_NEW(arena, result_referee);
     seam_field *fields = seam_arena_alloc(arena, 2, sizeof *fields);
     seam_shape *shape = SEAM_NEW(arena, seam_shape);
-    *referee = (result_referee){{judge_result}, output};
+    *referee = (result_referee){{judge_result}, output, owes_output};
     fields[0] =
         (seam_field){.name = SEAM_LITERAL("content"), .shape = &content_shape, .required = true};
-    fields[1] =
-        (seam_field){.name = SEAM_LITERAL("structuredContent"), .shape = output, .required = true};
+    fields[1] = (seam_field){
+        .name = SEAM_LITERAL("structuredContent"), .shape = output, .required = owes_output};
     *shape = (seam_shape){.kind = SEAM_SHAPE_RECORD,
                           .name = "result",
                           .wire = ANY,
@@ -161,7 +177,7 @@ static void sign_tool(seam_service *service, seam_method *method, const seam_sha
     shape->element = element ? element : ANY;
 }
 
-void seam_mcp_add_tool(seam_service *service, const seam_value *tool)
+void seam_mcp_add_tool(seam_service *service, const seam_value *tool, seam_mcp_terms terms)
 {
     seam_method *method = seam_service_add(service, &service->server, seam_value_get(tool, "name"));
     const seam_value *input_schema = seam_member(tool, "inputSchema", SEAM_VALUE_RECORD);
@@ -172,12 +188,15 @@ void seam_mcp_add_tool(seam_service *service, const seam_value *tool)
         input_schema ? shape_of(service, method, "inputSchema", input_schema, &err) : NULL;
     if (!input && !method->skipped)
         method->skipped = seam_arena_printf(service->arena, "inputSchema: %s", err.message);
+    if (!method->skipped && terms.has_tasks &&
+        seam_member_is(seam_value_get(tool, "execution"), "taskSupport", "required"))
+        method->skipped = "it must be called as a task, which Seam cannot do";
     sign_tool(service, method, input ? input : ANY);
     const seam_shape *output =
         output_schema ? shape_of(service, method, "outputSchema", output_schema, &err) : NULL;
     if (output_schema && !output)
         seam_service_warn(service, method, "structuredContent is not checked", err.message);
-    method->results = result_shape(service->arena, output);
+    method->results = result_shape(service->arena, output, !terms.predates_output);
     method->changes_nothing =
         seam_member_is_true(seam_value_get(tool, "annotations"), "readOnlyHint");
 }
@@ -191,7 +210,8 @@ static const struct {
      "'properties':{'message':{'type':'string'},'requestedSchema':{'type':'object'}}}",
      "{'type':'object','required':['action'],"
      "'properties':{'action':{'enum':['accept','decline','cancel']},"
-     "'content':{'type':'object','additionalProperties':{'type':['string','number','boolean']}}},"
+     "'content':{'type':'object','additionalProperties':"
+     "{'type':['string','number','boolean','array'],'items':{'type':'string'}}}},"
      "'examples':[{'action':'accept'},{'action':'decline'},{'action':'cancel'}]}"},
     {"sampling/createMessage",
      "{'type':'object','required':['messages','maxTokens'],"

@@ -10,6 +10,7 @@ typedef struct {
     seam_service *service;
     seam_arena *arena;
     seam_json_schemas *schemas;
+    seam_params_form usual_form;
     seam_error err; /* what is wrong with the method in hand */
 } loader;
 
@@ -89,12 +90,25 @@ static bool read_params(loader *l, seam_method *method, const seam_value *object
 static bool read_form(loader *l, const seam_value *object, seam_params_form *form)
 {
     static const char key[] = "paramStructure";
-    *form = seam_member_is(object, key, "by-name")       ? SEAM_FORM_NAMED
-            : seam_member_is(object, key, "by-position") ? SEAM_FORM_POSITIONAL
-                                                         : SEAM_FORM_EITHER;
-    return *form != SEAM_FORM_EITHER || !seam_value_get(object, key) ||
-           seam_member_is(object, key, "either") ||
-           SEAM_FAIL(&l->err, "\"%s\" is not by-name, by-position or either", key);
+    if (!seam_value_get(object, key))
+        *form = l->usual_form;
+    else if (seam_member_is(object, key, "by-name"))
+        *form = SEAM_FORM_NAMED;
+    else if (seam_member_is(object, key, "by-position"))
+        *form = SEAM_FORM_POSITIONAL;
+    else if (seam_member_is(object, key, "either"))
+        *form = SEAM_FORM_EITHER;
+    else
+        return SEAM_FAIL(&l->err, "\"%s\" is not by-name, by-position or either", key);
+    return true;
+}
+
+/* The default of "paramStructure" changed in OpenRPC 1.2.5. */
+static seam_params_form usual_form_of(const seam_value *document)
+{
+    const seam_value *version = seam_member(document, "openrpc", SEAM_VALUE_TEXT);
+    return version && strverscmp(version->bytes.data, "1.2.5") < 0 ? SEAM_FORM_POSITIONAL
+                                                                   : SEAM_FORM_EITHER;
 }
 
 /* A method whose result cannot be judged is still worth calling. */
@@ -189,7 +203,9 @@ seam_schema *seam_openrpc_load(seam_arena *arena, const char *path, seam_framing
     const seam_value *document = read_document(arena, path, err);
     if (!document)
         return NULL;
-    loader l = {.service = seam_service_new(arena, framing, SEAM_DIALECT_PLAIN), .arena = arena};
+    loader l = {.service = seam_service_new(arena, framing, SEAM_DIALECT_PLAIN),
+                .arena = arena,
+                .usual_form = usual_form_of(document)};
     l.schemas = seam_service_open(l.service, document, path, SEAM_JSON_DRAFT_07);
     const seam_value *methods = seam_value_get(document, "methods");
     for (size_t i = 0; i < methods->count; i++)

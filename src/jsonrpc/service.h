@@ -16,6 +16,12 @@ typedef enum {
     SEAM_DIALECT_MCP_MODERN,
 } seam_dialect;
 
+/* What an MCP server's handshake has settled. All false without one. */
+typedef struct {
+    bool predates_output; /* its revision has no outputSchema or structuredContent */
+    bool has_tasks;       /* its tools may be called as tasks */
+} seam_mcp_terms;
+
 /* A malformed message, and what should come of it. */
 typedef struct {
     seam_bytes frame;
@@ -70,7 +76,7 @@ void seam_service_add_raw_frames(seam_service *service);
 
 /* mcp_shapes.c */
 
-void seam_mcp_add_tool(seam_service *service, const seam_value *tool);
+void seam_mcp_add_tool(seam_service *service, const seam_value *tool, seam_mcp_terms terms);
 void seam_mcp_add_callbacks(seam_service *service);
 
 /* `answer`, with a form filled in as `args` ask if it accepts an elicitation and has none. */

@@ -1,29 +1,45 @@
 #include "jsonrpc/fixture.h"
 
 #include "base/rng.h"
-#include "jsonrpc/service.h"
+#include "jsonrpc/connection.h"
 #include "model/judge.h"
 #include "json/read.h"
 
 #define RESULT(id, result) "{'jsonrpc':'2.0','id':" id ",'result':" result "}\n"
 #define ROOTS "{'method':'roots/list'}"
 
-static seam_schema *schema_of(seam_dialect dialect)
+static seam_schema *schema_on(seam_dialect dialect, seam_mcp_terms terms)
 {
     static const char *const tools[] = {
         "{'name':'add','inputSchema':{'type':'object'},'annotations':{'readOnlyHint':true},"
         "'outputSchema':{'type':'object','required':['sum']}}",
-        "{'name':'either','inputSchema':{'type':'object','oneOf':["
+        "{'name':'either','execution':{'taskSupport':'required'},"
+        "'inputSchema':{'type':'object','oneOf':["
         "{'properties':{'a':{'type':'integer'}},'required':['a']},"
         "{'properties':{'b':{'type':'string'}},'required':['b']}]}}",
     };
     seam_service *service = seam_service_new(&test_arena, SEAM_FRAMING_LINES, dialect);
     seam_json_fault fault;
     for (size_t i = 0; i < SEAM_COUNT(tools); i++)
-        seam_mcp_add_tool(service,
-                          seam_json_read(&test_arena, seam_bytes_of(json(tools[i])), &fault));
+        seam_mcp_add_tool(
+            service, seam_json_read(&test_arena, seam_bytes_of(json(tools[i])), &fault), terms);
     seam_mcp_add_callbacks(service);
     return seam_service_finish(service);
+}
+
+static seam_schema *schema_of(seam_dialect dialect)
+{
+    return schema_on(dialect, (seam_mcp_terms){0});
+}
+
+/* The tools as they are read after that answer to `initialize`. */
+static const seam_schema *schema_after(const char *handshake)
+{
+    connect_to(schema_of(SEAM_DIALECT_MCP_LEGACY), false);
+    feed(seam_arena_printf(&test_arena, RESULT("1", "%s"), handshake));
+    seam_schema *schema = schema_on(SEAM_DIALECT_MCP_LEGACY, ((const seam_jsonrpc *)driver)->terms);
+    connect_to(schema, false);
+    return schema;
 }
 
 static void shake_hands(void)
@@ -60,6 +76,61 @@ static void tools_and_callbacks_are_judged_by_their_schemas(void **state)
                          SEAM_VALID);
     }
     seam_jsonrpc_unload(schema);
+}
+
+static void structured_content_is_owed_only_in_revisions_that_have_it(void **state)
+{
+    (void)state;
+    const seam_shape *old = schema_after("{'protocolVersion':'2025-03-26'}")->methods[0]->results;
+    assert_int_equal(validity_of(old, "{content: []}"), SEAM_VALID);
+    assert_int_equal(validity_of(old, "{content: [], structuredContent: {}}"), SEAM_INVALID);
+    const seam_shape *later = schema_after("{'protocolVersion':'2025-06-18'}")->methods[0]->results;
+    assert_int_equal(validity_of(later, "{content: []}"), SEAM_INVALID);
+}
+
+static void a_tool_that_must_be_a_task_is_skipped_where_the_server_has_tasks(void **state)
+{
+    (void)state;
+    assert_null(schema_after("{'protocolVersion':'2025-11-25'}")->methods[1]->skipped);
+    const seam_schema *schema = schema_after("{'protocolVersion':'2025-11-25','capabilities':"
+                                             "{'tasks':{'requests':{'tools':{'call':{}}}}}}");
+    assert_null(schema->methods[0]->skipped);
+    assert_contains(schema->methods[1]->skipped, "as a task");
+}
+
+static void resources_error_flags_and_forms_are_judged_by_the_specification(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *result;
+        seam_validity validity;
+    } cases[] = {
+        {"{content: [{type: 'resource', resource: {uri: 'a:', text: ''}}]}", SEAM_VALID},
+        {"{content: [{type: 'resource', resource: {uri: 'a:', blob: ''}}]}", SEAM_VALID},
+        {"{content: [{type: 'resource', resource: {uri: 'a:'}}]}", SEAM_INVALID},
+        {"{content: [{type: 'resource', resource: {text: ''}}]}", SEAM_INVALID},
+        {"{content: [], isError: false}", SEAM_VALID},
+        {"{content: [], isError: null}", SEAM_VALID},
+        {"{content: [], isError: 'true'}", SEAM_INVALID},
+    };
+    const seam_schema *schema = schema_after("{'protocolVersion':'2025-11-25'}");
+    for (size_t i = 0; i < SEAM_COUNT(cases); i++)
+        assert_int_equal(validity_of(schema->methods[1]->results, cases[i].result),
+                         cases[i].validity);
+    const seam_shape *form =
+        seam_schema_method(schema, seam_bytes_of("elicitation/create"))->results;
+    assert_int_equal(validity_of(form, "{action: 'accept', content: {a: ['x']}}"), SEAM_VALID);
+    assert_int_equal(validity_of(form, "{action: 'accept', content: {a: [{}]}}"), SEAM_INVALID);
+}
+
+static void a_batch_of_the_servers_own_requests_gives_up_no_call_with_the_same_id(void **state)
+{
+    (void)state;
+    shake_hands();
+    call("add", "{}");
+    sent();
+    feed("[{'jsonrpc':'2.0','id':2,'method':'ping'}]\n");
+    assert_string_equal(sent(), "[{'jsonrpc':'2.0','id':2,'result':{}}]\n");
 }
 
 static void calls_wait_for_the_one_handshake(void **state)
@@ -211,6 +282,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tools_and_callbacks_are_judged_by_their_schemas),
+        cmocka_unit_test(structured_content_is_owed_only_in_revisions_that_have_it),
+        cmocka_unit_test(a_tool_that_must_be_a_task_is_skipped_where_the_server_has_tasks),
+        cmocka_unit_test(resources_error_flags_and_forms_are_judged_by_the_specification),
+        cmocka_unit_test(a_batch_of_the_servers_own_requests_gives_up_no_call_with_the_same_id),
         cmocka_unit_test(calls_wait_for_the_one_handshake),
         cmocka_unit_test(a_tool_that_says_is_error_has_refused),
         cmocka_unit_test(an_accepted_elicitation_gets_a_form_that_fits),

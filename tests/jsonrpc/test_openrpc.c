@@ -44,6 +44,26 @@ static void a_broken_method_is_skipped_and_the_rest_stay(void **state)
     seam_jsonrpc_unload(schema);
 }
 
+static void parameters_go_by_position_unless_the_version_allows_either(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"1.0.0-rc1", "", "[null,1]"}, {"1.1.12", "", "[null,1]"},
+        {"1.2.4", "", "[null,1]"},     {"1.2.4", "'paramStructure': 'either',", "{'b':1}"},
+        {"1.2.5", "", "{'b':1}"},      {"1.10.0", "", "{'b':1}"},
+    };
+    for (size_t i = 0; i < SEAM_COUNT(cases); i++) {
+        connect_to(
+            load(seam_arena_printf(&test_arena,
+                                   "{'openrpc': '%s', 'methods': [{'name': 'm', %s 'params': "
+                                   "[{'name': 'a', 'schema': {}}, {'name': 'b', 'schema': {}}]}]}",
+                                   cases[i][0], cases[i][1])),
+            false);
+        call("m", "{b: 1}");
+        assert_contains(sent(), cases[i][2]);
+    }
+}
+
 static void nothing_off_the_schema_names_a_real_method(void **state)
 {
     (void)state;
@@ -156,10 +176,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_broken_document_gets_its_file_line_and_cause),
         cmocka_unit_test(a_broken_method_is_skipped_and_the_rest_stay),
+        cmocka_unit_test(parameters_go_by_position_unless_the_version_allows_either),
         cmocka_unit_test(nothing_off_the_schema_names_a_real_method),
         cmocka_unit_test(examples_and_defaults_come_from_the_document),
         cmocka_unit_test(the_verdict_is_on_the_message_that_is_sent),
         cmocka_unit_test(nearly_all_methods_of_public_documents_get_valid_parameters),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, disconnect);
 }
