@@ -202,8 +202,8 @@ const seam_producers *seam_catalog_producers(const seam_catalog *catalog, const 
     *producers = (seam_producers){.discoveries = catalog->discoveries, .aliases = catalog->aliases};
     for (size_t i = 0; i < catalog->callable_count; i++) {
         const seam_outputs *outputs = &catalog->facts[catalog->callable[i]->index].results;
-        for (const seam_output *output = outputs->items; output < outputs->items + outputs->count;
-             output++) {
+        for (size_t k = 0; k < outputs->count; k++) {
+            const seam_output *output = &outputs->items[k];
             const unsigned affinity = seam_output_affinity(output, need);
             if (affinity >= least)
                 rank(producers,

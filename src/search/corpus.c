@@ -105,6 +105,9 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
             !seam_step_is_call(call->step))
             continue;
         const size_t place = (size_t)(call->step - conversation->steps);
+        /* A client's rule is kept by itself, with the transcript of the whole run. */
+        if (place >= conversation->count)
+            continue;
         bool *was_refused = &refused[entry->conversation.steps[place].label];
         const seam_recipes *recipes = seam_corpus_recipes(corpus, call->method);
         const seam_recipe recipe = {entry, place};

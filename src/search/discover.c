@@ -29,11 +29,12 @@ typedef struct {
 static void add(explorer *e, seam_output output)
 {
     const seam_reference path = {.hops = e->hops, .hop_count = output.hop_count};
-    for (const seam_output *known = e->outputs->items;
-         known < e->outputs->items + e->outputs->count; known++)
+    for (size_t i = 0; i < e->outputs->count; i++) {
+        const seam_output *known = &e->outputs->items[i];
         if (seam_reference_equal(
                 &path, &(seam_reference){.hops = known->hops, .hop_count = known->hop_count}))
             return;
+    }
     if (e->outputs->count >= MOST_OUTPUTS || !seam_shape_follow_path(output.method->results, &path))
         return;
     seam_arena *arena = &e->catalog->arena;

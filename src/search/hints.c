@@ -405,7 +405,8 @@ static void study_names(study *s, const seam_value *record)
     seam_trace probe;
     if (!play(s, seam_value_with_field(&s->scratch, record, made_up, one), &probe))
         return;
-    for (const seam_comparison *c = probe.items; c < probe.items + probe.count; c++) {
+    for (size_t k = 0; k < probe.count; k++) {
+        const seam_comparison *c = &probe.items[k];
         const bool first_is_ours = c->width == 0 && is_piece_of(made_up, c->strings[0]);
         if (c->width > 0 || !(first_is_ours || is_piece_of(made_up, c->strings[1])))
             continue;
@@ -484,7 +485,7 @@ static void study_step(study *s, const seam_trace *base, int *probes_left)
 {
     seam_step combined = s->sites.step;
     size_t magic_count = 0;
-    for (s->index = 0; s->index<s->sites.count && * probes_left> 0; s->index++) {
+    for (s->index = 0; *probes_left > 0 && s->index < s->sites.count; s->index++) {
         s->magic = NULL;
         *probes_left -= study_site(s, base);
         if (s->magic && seam_site_takes(site_of(s), s->magic)) {

@@ -10,6 +10,7 @@ enum {
     FIRST_TESTED = 4,
     CALLS_FOR_A_TEST = 200,
     TESTS_IN_ADVANCE = 400,
+    MOST_REFUSALS = 100000,
 };
 
 static const seam_call *first_refused(const seam_transcript *transcript)
@@ -47,6 +48,9 @@ bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transc
     if (!recipes || recipes->count == 0 ||
         jams->vain_tests > TESTS_IN_ADVANCE + search->calls / CALLS_FOR_A_TEST)
         return false;
+    /* Errors that repeat what was sent have no end of gists. */
+    if (jams->sightings.count > MOST_REFUSALS)
+        seam_map_clear(&jams->sightings);
     const uint64_t key = seam_search_refusal_key(search, call);
     const uint64_t sightings = ++seam_map_put(&jams->sightings, key)->number;
     /* The fourth, the sixteenth, and so on. */

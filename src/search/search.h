@@ -1,5 +1,6 @@
-/* The search decides what to play next: the sweep first, then hints, sequels and mutations of
- * whatever reached something new. It knows no protocol, judges nothing and does no I/O. */
+/* The search decides what to play next. It shares the calls among getting methods to succeed, the
+ * sweep, and work on whatever reached something new. It knows no protocol, judges nothing and does
+ * no I/O. */
 #ifndef SEAM_SEARCH_SEARCH_H
 #define SEAM_SEARCH_SEARCH_H
 

@@ -1,5 +1,6 @@
 /* The state of a search, shared by its parts: playing and keeping (triage.c), the order of the
- * sweep (survey.c), getting methods to succeed (access.c), and the division of work (search.c). */
+ * sweep (survey.c), getting methods to succeed (access.c), clearing jams (jams.c), and the division
+ * of work (search.c). */
 #ifndef SEAM_SEARCH_SEARCHER_H
 #define SEAM_SEARCH_SEARCHER_H
 
@@ -81,7 +82,7 @@ struct seam_search {
     seam_access *access;          /* by method index */
     const seam_method *locked;    /* the one that the opener works on */
     seam_map excuses;             /* the gists of its refusals in this turn */
-    seam_conversation *footholds; /* the variants that first got each of those */
+    seam_conversation *footholds; /* the variants that first got each of those, in `work` */
     size_t foothold_count;
     seam_map lead_ups_tried;
     seam_conversation *debuts; /* each ends with the first success of a method */
@@ -106,10 +107,13 @@ struct seam_search {
 /* triage.c */
 
 seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent);
+
+/* Plays it once, with its unique fields renewed. The calls point to the steps as given. */
 seam_trial seam_search_try(seam_search *search, const seam_conversation *conversation,
                            bool compare);
 
-/* NULL if the target went down or the campaign is over. */
+/* The same, but once more after a test for a jam. NULL if the target went down or the campaign is
+ * over. */
 const seam_play *seam_search_run(seam_search *search, const seam_conversation *conversation,
                                  bool compare);
 

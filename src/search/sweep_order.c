@@ -66,7 +66,7 @@ static void sweep_predecessors(seam_sweeping *s, const seam_draft *draft)
     const size_t count = catalog->callable_count, place = catalog->facts[method->index].place;
     const size_t first =
         count > SEAM_MOST_NEIGHBOURS ? place + count - SEAM_MOST_NEIGHBOURS / 2 : 0;
-    for (size_t i = 0, neighbours = 0; i < SEAM_MIN(count, 2U * SEAM_MOST_NEIGHBOURS); i++) {
+    for (size_t i = 0, neighbours = 0; i < SEAM_MIN(count, 2 * (size_t)SEAM_MOST_NEIGHBOURS); i++) {
         const seam_method *other = catalog->callable[(first + i) % count];
         const bool near =
             other->owner == method->owner || catalog->callable_count <= SEAM_MOST_NEIGHBOURS;

@@ -7,6 +7,7 @@ enum {
     MOST_TRIMS = 32,
     SHORT_ENOUGH = 1,
     UNSTEADY_TRIES = 3,
+    MOST_UNSTEADY = 100000,
     DEAREST_STUDIED = 40
 };
 
@@ -200,6 +201,9 @@ static const seam_play *run_again(seam_search *search, const seam_conversation *
 /* Code that one conversation reached by chance is left for a steadier one to claim, a few times. */
 static bool may_come_again(seam_search *search, seam_news novel)
 {
+    /* Errors with a random word in them never come again, and there is no end of them. */
+    if (search->unsteady.count > MOST_UNSTEADY)
+        return false;
     bool hopeful = false;
     for (size_t i = 0; i < novel.count; i++)
         hopeful |= seam_map_put(&search->unsteady, novel.items[i])->number++ < UNSTEADY_TRIES;

@@ -89,9 +89,11 @@ void seam_uniques_learn(seam_uniques *uniques, seam_arena *arena, const seam_ste
     const seam_sites sites = sites_if_unique(uniques, arena, step);
     if (uniques->taken.count > MOST_TAKEN)
         seam_map_clear(&uniques->taken);
-    for (const seam_site *site = sites.items; site < sites.items + sites.count; site++)
+    for (size_t i = 0; i < sites.count; i++) {
+        const seam_site *site = &sites.items[i];
         if (is_renewable(site) && seam_map_find(&uniques->fields, seam_site_key(site)))
             seam_map_put(&uniques->taken, taken_key(site));
+    }
 }
 
 /* `owner: "a"` or `name: "a"` may mean what `createOwner(name: "a")` made; `title: "a"` does not.
@@ -125,7 +127,8 @@ seam_conversation seam_uniques_renew(seam_uniques *uniques, seam_arena *arena,
     seam_step *steps = NULL;
     for (size_t place = 0; uniques->methods.count > 0 && place < conversation.count; place++) {
         const seam_sites sites = sites_if_unique(uniques, arena, &conversation.steps[place]);
-        for (const seam_site *site = sites.items; site < sites.items + sites.count; site++) {
+        for (size_t i = 0; i < sites.count; i++) {
+            const seam_site *site = &sites.items[i];
             const seam_value *value = site->value && seam_map_find(&uniques->taken, taken_key(site))
                                           ? seam_uniques_draw(uniques, arena, site)
                                           : NULL;
