@@ -6,16 +6,17 @@ bench/services/. Ids and magic values come from the run's seed. Those that fail 
 are visible to every tool; the others are silent, and the peers are not run on them.
 
 Tools. All targets have ASan and UBSan, and no tool sees coverage in system libraries.
-    seam        talks to the server, with no seed conversation
-    seam-blind  the same, with neither coverage nor comparisons, like a schema-only tester
-    libfuzzer   with value profile, on the service's byte-level harness, in process
-    afl         with CmpLog and in persistent mode, on the same harness
+    seam         talks to the server, with no seed conversation
+    seam-shared  the same, but with one campaign for all of a service's bugs, as the next three get
+    seam-blind   with neither coverage nor comparisons nor the fork server: a schema-only tester
+    libfuzzer    with value profile, on the service's byte-level harness, in process
+    afl          with CmpLog and in persistent mode, on the same harness
 The peers start from the bytes that Seam sends when it replays tour.seam, which calls every method.
 AFL++ also gets a short recording for each of its steps, unless that fires a bug. Both get the
 dictionary that `seam seeds` makes from the schema. Before they run, the recording of each crash
 bug's own conversation must crash the harness, which shows that the bug is within reach.
 
-Campaigns. Each has one core. Seam hunts each bug alone. A missed bug costs the whole time limit, so
+Campaigns. Each has one core. `seam` hunts each bug alone. A missed bug costs the whole time limit, so
 the other tools get one campaign for each service and seed, with all the bugs that they can see
 switched on. A failure is attributed by replaying it with one bug on at a time. Those bugs are then
 switched off, and the campaign resumes from its corpus with the clock running on. AFL++ outlives a
@@ -59,6 +60,7 @@ BUGS: dict[str, tuple[str, ...] | None] = {
 
 TOOLS: dict[str, type[Tool]] = {
     "seam": Seam,
+    "seam-shared": Seam,
     "seam-blind": BlindSeam,
     "libfuzzer": LibFuzzer,
     "afl": Afl,

@@ -10,7 +10,9 @@ enum {
      * target is restarted after this many conversations, unless that would take much of the run. */
     CONVERSATIONS_IN_A_LIFE = 600,
     LIFE_TO_START_RATIO = 40,
+    /* What the search may spend on restarts that it asks for. */
     RUN_TO_RESTARTS_RATIO = 3,
+    CONVERSATIONS_FOR_A_RESTART = 10,
     LARGEST_HISTORY = 24 << 20,
     LIVES_BETWEEN_LEAK_CHECKS = 16,
     /* What a failure costs, in ordinary conversations. Guesses, not timings, so that seeds repeat.
@@ -206,14 +208,29 @@ static seam_trial run(seam_runner *runner, const seam_conversation *conversation
                                              : loss};
 }
 
+static void check_for_leaks(worker *w)
+{
+    static const seam_conversation nothing;
+    if (!is_halted(w) && w->rig->executor.running && play(w, &nothing, false, true))
+        deal_with_failures(w, &nothing);
+}
+
+static bool can_afford_restart(const worker *w)
+{
+    if (w->shift.runs.given)
+        return w->restarts_asked * CONVERSATIONS_FOR_A_RESTART <=
+               (int64_t)w->summary->conversations;
+    return w->restarts_asked * w->rig->start_cost * RUN_TO_RESTARTS_RATIO <=
+           seam_clock_now() - w->began;
+}
+
 static bool restart(seam_runner *runner)
 {
     worker *w = (worker *)runner;
-    const int64_t ran = seam_clock_now() - w->began;
-    if (!w->shift.runs.given &&
-        w->restarts_asked * w->rig->start_cost * RUN_TO_RESTARTS_RATIO > ran)
+    if (!can_afford_restart(w))
         return false;
-    w->restarts_asked++;
+    if (is_leak_check_due((uint64_t)++w->restarts_asked))
+        check_for_leaks(w);
     seam_executor_stop(&w->rig->executor);
     return true;
 }
@@ -275,7 +292,6 @@ static seam_search *new_search(worker *w)
 
 static void search(worker *w)
 {
-    static const seam_conversation nothing;
     seam_rig *rig = w->rig;
     w->search = new_search(w);
     w->summary->running = 1;
@@ -287,8 +303,7 @@ static void search(worker *w)
         offer(w, w->shift.seeds.items[i], SEAM_ORIGIN_NEW);
     while (seam_search_advance(w->search))
         trade(w, SEAM_ORIGIN_PEER);
-    if (!is_halted(w) && rig->executor.running && play(w, &nothing, false, true))
-        deal_with_failures(w, &nothing);
+    check_for_leaks(w);
     update(w, NULL);
     seam_search_free(w->search);
 }

@@ -41,7 +41,8 @@ static void ignore_ids(seam_rig *rig)
     seam_catalog_init(&catalog, rig->schema, (seam_manners){0});
     for (size_t i = 0; i < rig->schema->method_count; i++) {
         const seam_outputs *results = &catalog.facts[i].results;
-        for (const seam_output *id = results->items; id < results->items + results->count; id++) {
+        for (size_t n = 0; n < results->count; n++) {
+            const seam_output *id = &results->items[n];
             path.size = 0;
             for (size_t k = 0; k < id->hop_count; k++)
                 if (id->hops[k].kind == SEAM_HOP_FIELD)

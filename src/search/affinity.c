@@ -34,8 +34,9 @@ void seam_catalog_note_entity(seam_catalog *catalog, const seam_output *output)
     }
 }
 
-static seam_output *output_at(const seam_catalog *catalog, const seam_conversation *conversation,
-                              const seam_reference *path)
+seam_output *seam_catalog_output_at(const seam_catalog *catalog,
+                                    const seam_conversation *conversation,
+                                    const seam_reference *path)
 {
     if (path->label == SEAM_ROOT)
         return NULL;
@@ -58,7 +59,7 @@ void seam_catalog_learn_aliases(seam_catalog *catalog, seam_arena *scratch,
     for (const seam_site *site = sites.items; site < sites.items + sites.count; site++) {
         if (!site->value || site->value->kind != SEAM_VALUE_REFERENCE)
             continue;
-        seam_output *output = output_at(catalog, conversation, site->value->reference);
+        seam_output *output = seam_catalog_output_at(catalog, conversation, site->value->reference);
         const seam_need need = seam_need_of(catalog, site->shape, site->method, site->name);
         if (!output || !need.words || output->shape->kind == SEAM_SHAPE_HANDLE ||
             (need.id_like && seam_output_affinity(output, &need) >= SEAM_LIKELY_ID))

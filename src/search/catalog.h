@@ -94,6 +94,11 @@ void seam_catalog_learn_aliases(seam_catalog *catalog, seam_arena *scratch,
 /* NULL for a step that yields nothing. */
 const seam_outputs *seam_catalog_outputs(const seam_catalog *catalog, const seam_step *step);
 
+/* What a reference in the conversation leads to, or NULL. */
+seam_output *seam_catalog_output_at(const seam_catalog *catalog,
+                                    const seam_conversation *conversation,
+                                    const seam_reference *path);
+
 /* A place that a value is wanted for. */
 typedef struct {
     const seam_shape *shape;

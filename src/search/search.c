@@ -194,8 +194,14 @@ static bool do_follow_up(seam_search *search)
         return false;
     seam_draft draft = seam_search_draft(search, &search->rng, NULL);
     draft.conversation = search->accepted[search->next_accepted++];
-    if (seam_mutate_follow_up(&draft))
-        take_sequel(&search->sequeller, &draft.conversation, NULL);
+    /* The odd value may be in a unique field, where only a fresh target will take it again. */
+    const seam_conversation last = {&draft.conversation.steps[draft.conversation.count - 1], 1,
+                                    draft.conversation.last_label};
+    if (!seam_mutate_follow_up(&draft))
+        return true;
+    if (seam_uniques_renew(&search->uniques, &search->work, last).steps != last.steps)
+        seam_search_restart(search);
+    take_sequel(&search->sequeller, &draft.conversation, NULL);
     return true;
 }
 
@@ -244,6 +250,7 @@ seam_search *seam_search_new(seam_search_options options, seam_runner *runner)
         .opener = {seam_search_take_opener},
         .hinter = {.play = play_hint, .dictionary = options.dictionary},
         .rng = {options.seed},
+        .uniques = {.draws = seam_hash_mix(0, options.seed)},
     };
     const size_t method_count = options.schema->method_count;
     for (size_t pass = 0; pass < SEAM_COUNT(search->sweeps); pass++)

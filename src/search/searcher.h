@@ -11,8 +11,6 @@
 #include "search/sweep.h"
 #include "search/unique.h"
 
-enum { SEAM_CALLS_IN_A_RESTART = 30 };
-
 enum {
     WORK_ACCESS,
     WORK_TOURS,
@@ -69,6 +67,7 @@ struct seam_search {
     seam_medley medley;
     seam_medley_rank rank; /* of the variants that are being made */
     bool over;
+    bool afresh; /* the next play is the first after a restart, so no value is taken */
 
     uint64_t calls;
     bool gambling;     /* the work in hand is random, so its conversations may lean on leftovers */
@@ -105,6 +104,9 @@ struct seam_search {
     ((seam_search *)((char *)(pointer)-offsetof(seam_search, member)))
 
 /* triage.c */
+
+/* Has the next play start afresh. False if that is too dear just now. */
+bool seam_search_restart(seam_search *search);
 
 seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent);
 

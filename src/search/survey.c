@@ -101,6 +101,7 @@ static void glance_at(seam_search *search, const seam_draft *best)
 {
     const seam_draft draft = filled_in(search, *best);
     seam_sweep_glance(&draft, &search->valuer);
+    seam_sweep_cycles(&draft, &search->valuer);
     if (search->options.comparisons)
         seam_hints_study(&search->hinter, &draft);
 }

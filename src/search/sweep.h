@@ -36,6 +36,9 @@ void seam_sweep_glance(const seam_draft *draft, seam_sweeper *sweeper);
 /* Varies the timing of the call at `position`, and what goes before it. */
 void seam_sweep_order(const seam_draft *draft, seam_sweeper *sweeper);
 
+/* Where that call relates two things of one kind, relates them both ways round. */
+void seam_sweep_cycles(const seam_draft *draft, seam_sweeper *sweeper);
+
 /* Makes that call a few hundred times. */
 void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper);
 

@@ -97,6 +97,57 @@ void seam_sweep_order(const seam_draft *draft, seam_sweeper *sweeper)
     sweep_predecessors(&s, draft);
 }
 
+/* `first` is a site, or SIZE_MAX for the object that is called. */
+static seam_step relating(seam_arena *arena, seam_step call, size_t first, const seam_value *one,
+                          const seam_site *second, const seam_value *other)
+{
+    if (first == SIZE_MAX)
+        call.subject = one;
+    else
+        call.args = seam_value_with_item(arena, call.args, first, one);
+    call.args = seam_value_with_field(arena, call.args, second->name, other);
+    return call;
+}
+
+static void try_cycle(seam_sweeping *s, seam_draft draft, size_t first, const seam_site *second)
+{
+    const seam_step call = seam_draft_step(&draft);
+    const seam_value *one = first == SIZE_MAX ? call.subject : call.args->items[first];
+    if (one->kind != SEAM_VALUE_REFERENCE || one->reference->label == SEAM_ROOT)
+        return;
+    const seam_need need = seam_need_of(draft.catalog, second->shape, call.method, second->name);
+    const seam_output *output =
+        seam_catalog_output_at(draft.catalog, &draft.conversation, one->reference);
+    if (!output || seam_output_affinity(output, &need) <
+                       (need.shape->kind == SEAM_SHAPE_HANDLE ? 1 : SEAM_LIKELY_ID))
+        return;
+    const seam_step producer =
+        draft.conversation
+            .steps[seam_conversation_find(&draft.conversation, one->reference->label)];
+    const seam_value *other =
+        seam_draft_link_to(&draft, seam_draft_insert(&draft, producer), output);
+    draft = seam_draft_with_step(draft, relating(draft.arena, call, first, one, second, other));
+    draft = seam_draft_followed_by(draft, relating(draft.arena, call, first, other, second, one));
+    seam_sweep_emit(s, &draft, "%s-both-ways", second->name.data);
+}
+
+void seam_sweep_cycles(const seam_draft *draft, seam_sweeper *sweeper)
+{
+    seam_sweeping s = {.sweeper = sweeper};
+    const seam_step call = seam_draft_step(draft);
+    const seam_sites sites = seam_sites_of(draft->arena, &call, 1);
+    for (size_t i = 1; i < sites.count; i++) {
+        const seam_site *second = &sites.items[i];
+        if (second->parent != 0 || !second->field || second->field->off_schema ||
+            second->field->in_union)
+            continue;
+        try_cycle(&s, *draft, SIZE_MAX, second);
+        for (size_t first = 0; first < (second->value ? second->position : call.args->count);
+             first++)
+            try_cycle(&s, *draft, first, second);
+    }
+}
+
 void seam_sweep_long_run(const seam_draft *draft, seam_sweeper *sweeper)
 {
     seam_step call = seam_draft_step(draft);

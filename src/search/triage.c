@@ -3,6 +3,7 @@
 
 enum {
     CALLS_IN_A_START = 100,
+    CALLS_IN_A_RESTART = 30,
     CALLS_IN_A_CONNECTION = 2,
     MOST_TRIMS = 32,
     SHORT_ENOUGH = 1,
@@ -25,6 +26,13 @@ seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entr
     };
 }
 
+bool seam_search_restart(seam_search *search)
+{
+    search->afresh = search->runner->restart && search->runner->restart(search->runner);
+    search->calls += search->afresh ? CALLS_IN_A_RESTART : 0;
+    return search->afresh;
+}
+
 /* The step that was last under way. */
 static const seam_step *culprit_of(const seam_transcript *transcript)
 {
@@ -38,7 +46,9 @@ seam_trial seam_search_try(seam_search *search, const seam_conversation *convers
 {
     seam_arena_reset(&search->renewal);
     const seam_conversation renewed =
-        seam_uniques_renew(&search->uniques, &search->renewal, *conversation);
+        search->afresh ? *conversation
+                       : seam_uniques_renew(&search->uniques, &search->renewal, *conversation);
+    search->afresh = false;
     const seam_trial trial =
         search->over ? (seam_trial){0} : search->runner->run(search->runner, &renewed, compare);
     search->over = !trial.play;
@@ -193,8 +203,8 @@ static void consider_passages(seam_search *search, const seam_conversation *conv
  * doing and not that of leftovers. */
 static const seam_play *run_again(seam_search *search, const seam_conversation *conversation)
 {
-    if (search->gambling && search->runner->restart && search->runner->restart(search->runner))
-        search->calls += SEAM_CALLS_IN_A_RESTART;
+    if (search->gambling)
+        seam_search_restart(search);
     return seam_search_run(search, conversation, false);
 }
 

@@ -2,7 +2,8 @@
 
 Its names do not say which id goes where, it refuses a second member with the same nickname or
 address, and it fills up for good. With the argument "faulty" it dies when asked for the history of a
-reader who returned a book that has since been discarded.
+reader who returned a book that has since been discarded; with "narrow", for that of one whose
+address is as long as it may be.
 """
 
 import json
@@ -70,6 +71,8 @@ def discard(book: int) -> dict[str, int]:
 def history(reader: int) -> dict[str, int]:
     require(reader in members, "no such reader")
     if "faulty" in sys.argv and any(book not in books for book in returned.get(reader, [])):
+        os.abort()
+    if "narrow" in sys.argv and len(members[reader][1]) == 40:
         os.abort()
     return {}
 

@@ -25,6 +25,10 @@ class Lending(SeamTest):
             (finding,) = self.search(*words, runs=8000, seed=seed, status=1)["findings"]
             self.assertEqual(finding["steps"], 6, finding["conversation"])
 
+    def test_an_odd_value_in_a_unique_field_reaches_later_calls(self):
+        (finding,) = self.search("--first", *self.target("narrow"), runs=1500, status=1)["findings"]
+        self.assertIn('address: "a" * 40', finding["conversation"])
+
 
 if __name__ == "__main__":
     unittest.main()
