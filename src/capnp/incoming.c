@@ -115,7 +115,7 @@ static void deliver(seam_rpc *rpc, seam_rpc_answer *answer, const seam_rpc_cap *
         seam_rpc_read_content(rpc, &payload, layout->params.shape, request->objects);
     if (!seam_rpc_is_sound(rpc, payload.message))
         return;
-    if (hosted && layout->is_chore)
+    if (hosted && method->is_chore)
         do_chore(rpc, answer, method, args, request->objects);
     else
         (hosted ? hand_to_executor : relay)(rpc, answer, target, method, args);

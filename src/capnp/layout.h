@@ -77,7 +77,6 @@ typedef struct {
     uint16_t ordinal;
     seam_capnp_content params, results;
     /* libmultiprocess: */
-    bool is_chore; /* the driver answers it, outside the transcript */
     bool destroys, interrupts;
 } seam_capnp_method_layout;
 

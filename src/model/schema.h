@@ -15,6 +15,7 @@ typedef struct {
     bool waits;           /* it may leave a call unanswered for as long as it likes */
     bool must_succeed;    /* a run in which it never does has not done its job */
     bool changes_nothing; /* the schema says that it is read-only */
+    bool is_chore;        /* the driver answers it by itself, outside the transcript */
     const char *caveat;   /* what Seam cannot judge or generate for it, or NULL */
     const char *skipped;  /* why the search does not call it, or NULL */
     const void *layout;   /* the protocol's own */
@@ -38,6 +39,11 @@ typedef struct {
     size_t format_count;
     const void *layout; /* the protocol's own */
 } seam_schema;
+
+static inline bool seam_method_is_worth_a_rule(const seam_method *method)
+{
+    return !method->off_schema && !method->skipped && !method->is_chore;
+}
 
 /* By short name, or by full name where two inherited methods share one. */
 const seam_method *seam_interface_method(const seam_interface *interface, seam_bytes name);

@@ -274,6 +274,9 @@ static bool read_rule(reader *r, seam_step *step)
     seam_scanner *scanner = &r->scanner;
     if (!read_trigger(r, &step->rule))
         return false;
+    if (step->rule.method->is_chore)
+        return SEAM_FAIL(scanner->err, "Seam answers %s by itself, so no rule applies to it",
+                         step->rule.method->name);
     if (seam_scan_here(scanner) == '#') {
         uint64_t nth;
         scanner->at++;

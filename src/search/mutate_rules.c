@@ -66,7 +66,7 @@ static const seam_method *choose_served(seam_draft *draft, const seam_interface 
     for (size_t i = 0; i < interface->method_count; i++) {
         const seam_method *method = interface->methods[i];
         const size_t weight = draft->catalog->facts[method->index].requests ? 20 : 1;
-        if (!method->off_schema && !method->skipped &&
+        if (seam_method_is_worth_a_rule(method) &&
             seam_draft_below(draft, total += weight) < weight)
             chosen = method;
     }
@@ -96,7 +96,7 @@ static seam_rule rule_for_any(seam_draft *draft)
         return (seam_rule){
             .method = catalog->requested[seam_draft_below(draft, catalog->requested_count)]};
     const seam_method *method = schema->methods[seam_draft_below(draft, schema->method_count)];
-    return (seam_rule){.method = method->off_schema || method->skipped ? NULL : method};
+    return (seam_rule){.method = seam_method_is_worth_a_rule(method) ? method : NULL};
 }
 
 /* In some protocols the target calls back without having been handed an object. */

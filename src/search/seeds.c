@@ -88,7 +88,7 @@ static void sow_baselines(sower *s, const seam_draft *draft, const seam_method *
 
 static void sow_rules(sower *s, const seam_draft *draft, const seam_method *method)
 {
-    if (method->skipped || method->off_schema ||
+    if (!seam_method_is_worth_a_rule(method) ||
         seam_map_put(&s->answered, method->index)->number++ > 0)
         return;
     s->subject = method->name;

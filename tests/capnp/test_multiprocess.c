@@ -1,6 +1,7 @@
 /* libmultiprocess's conventions, between two drivers and against scripted messages. */
 #include "capnp/rpc.h"
 #include "endpoint.h"
+#include "model/script.h"
 
 #define THREAD_MAP "0xee5e37179ad9dc9d"
 
@@ -122,6 +123,24 @@ TEST(the_plumbing_is_in_no_shape_and_is_not_offered_to_the_search)
     assert_null(method_of(schema, "Tool.destroy")->skipped);
     schema = workshop((seam_capnp_options){.serving = true});
     assert_non_null(method_of(schema, "Tool.destroy")->skipped);
+}
+
+TEST(a_rule_for_destroy_is_an_error)
+{
+    const seam_schema *schema = workshop((seam_capnp_options){0});
+    const char *const triggers[] = {"&1.destroy", "Watcher.destroy"};
+    for (size_t i = 0; i < SEAM_COUNT(triggers); i++) {
+        const char *text = seam_arena_printf(
+            &test_arena, "seam 1\nroot.open(watcher: &1)\non %s: throw\n", triggers[i]);
+        seam_conversation conversation;
+        seam_error err;
+        assert_false(seam_script_parse(&test_arena, schema, "a.seam", seam_bytes_of(text),
+                                       &conversation, &err));
+        assert_non_null(strstr(err.message, "a.seam:3"));
+        assert_non_null(strstr(err.message, "Seam answers Watcher.destroy by itself"));
+    }
+    assert_false(seam_method_is_worth_a_rule(method_of(schema, "Watcher.destroy")));
+    assert_true(seam_method_is_worth_a_rule(method_of(schema, "Tool.use")));
 }
 
 TEST(a_first_call_needs_no_round_trip)
@@ -419,6 +438,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(the_plumbing_is_in_no_shape_and_is_not_offered_to_the_search),
+        CASE(a_rule_for_destroy_is_an_error),
         CASE(a_first_call_needs_no_round_trip),
         CASE(housekeeping_leaves_no_trace_in_either_transcript),
         CASE(overlapping_calls_get_different_threads_which_are_used_again),
