@@ -27,6 +27,9 @@ struct seam_driver {
     /* Whether the peer has answered what `begin` sent, and so has finished starting. */
     bool (*is_greeted)(seam_driver *driver);
 
+    /* The peer has read the greeting and is silent: sends another kind, if any. May be NULL. */
+    void (*greet_again)(seam_driver *driver);
+
     /* The conversation is over, but the connection is still open. Gives up every handle, and every
      * call that is still pending (the executor settles those), and keeps no pointer into the
      * transcript's arena. */

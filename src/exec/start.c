@@ -6,6 +6,9 @@
 
 enum { LOG_SHOWN = 2000 };
 
+/* Microseconds of silence, from when the target reads the greeting, before a second is tried. */
+enum { PATIENCE = 5000000 };
+
 void seam_executor_open(seam_executor *executor)
 {
     executor->connected = true;
@@ -20,12 +23,11 @@ static const seam_event *breach_in(const seam_transcript *transcript)
     return breach ? breach : seam_transcript_find(transcript, SEAM_EVENT_CLOSED);
 }
 
-static seam_link_status greet(seam_executor *executor, const seam_transcript *transcript)
+static seam_link_status await_answer(seam_executor *executor, const seam_transcript *transcript,
+                                     int64_t budget)
 {
     seam_driver *driver = executor->driver;
     seam_link_status status = SEAM_LINK_READY;
-    int64_t budget = executor->start_timeout;
-    driver->begin(driver);
     while (status == SEAM_LINK_READY && !breach_in(transcript) && !driver->is_greeted(driver)) {
         status = budget > 0 ? executor->target->exchange(executor->target, &executor->out,
                                                          &executor->in, &budget, false)
@@ -35,6 +37,20 @@ static seam_link_status greet(seam_executor *executor, const seam_transcript *tr
                                 driver->receive(driver, seam_buffer_bytes(&executor->in)));
     }
     return status;
+}
+
+static seam_link_status greet(seam_executor *executor, const seam_transcript *transcript)
+{
+    seam_driver *driver = executor->driver;
+    driver->begin(driver);
+    if (!driver->greet_again)
+        return await_answer(executor, transcript, executor->start_timeout);
+    const int64_t patience = SEAM_MIN((int64_t)PATIENCE, executor->start_timeout / 2);
+    const seam_link_status status = await_answer(executor, transcript, patience);
+    if (status != SEAM_LINK_TIMEOUT)
+        return status;
+    driver->greet_again(driver);
+    return await_answer(executor, transcript, executor->start_timeout - patience);
 }
 
 static void explain(seam_executor *executor, const seam_transcript *transcript,

@@ -58,11 +58,12 @@ typedef struct {
     const seam_service *service;
     bool serving;
     seam_mcp_terms terms;
-    seam_arena scratch;   /* holds the message that is being read */
-    seam_buffer message;  /* the one that is being written */
-    seam_buffer batch;    /* calls that are held back */
-    seam_buffer backlog;  /* frames that wait for the handshake */
-    seam_map awaited;     /* from the key of an id to its request */
+    const seam_method *stand_in; /* for the unknown method, once the peer has ignored that */
+    seam_arena scratch;          /* holds the message that is being read */
+    seam_buffer message;         /* the one that is being written */
+    seam_buffer batch;           /* calls that are held back */
+    seam_buffer backlog;         /* frames that wait for the handshake */
+    seam_map awaited;            /* from the key of an id to its request */
     seam_map given_up[2]; /* keys of ids that may yet be answered: the newer, then the older */
 
     /* Of the connection: */
@@ -71,6 +72,7 @@ typedef struct {
         uint64_t serial, posts;      /* the last of each that was used */
         uint64_t post;               /* over HTTP, the one whose response is being read */
         uint64_t greeting, sentinel; /* serials of those on their way, or 0 */
+        uint64_t second_greeting;    /* likewise */
         unsigned spent_ids;          /* a bit for each kind of which there is only one */
         bool greeted, shaking_hands, stopped;
         bool takes_batches; /* the peer has answered one */
@@ -138,6 +140,13 @@ seam_buffer *seam_jsonrpc_outlet(seam_jsonrpc *rpc);
 
 /* Sends a request that changes nothing, and returns its serial. */
 uint64_t seam_jsonrpc_send_harmless(seam_jsonrpc *rpc);
+
+/* Follows a greeting that the peer may have ignored with a request for a real method, which it must
+ * refuse. One response to each may come. */
+void seam_jsonrpc_greet_again(seam_jsonrpc *rpc);
+
+/* One of the two has been answered. */
+void seam_jsonrpc_note_greeted(seam_jsonrpc *rpc, bool by_second);
 
 /* Under a new id each time. */
 void seam_jsonrpc_send_request(seam_jsonrpc *rpc, seam_request *request);

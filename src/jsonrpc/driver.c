@@ -116,6 +116,11 @@ static bool is_greeted(seam_driver *driver)
     return false;
 }
 
+static void greet_again(seam_driver *driver)
+{
+    seam_jsonrpc_greet_again(rpc_of(driver));
+}
+
 static void give_up(seam_jsonrpc *rpc, seam_request *request)
 {
     if (request->id && seam_jsonrpc_is_mcp(rpc))
@@ -236,6 +241,7 @@ seam_driver *seam_jsonrpc_driver(const seam_schema *schema, bool serving)
         .driver = {.open = open_connection,
                    .begin = begin,
                    .is_greeted = is_greeted,
+                   .greet_again = greet_again,
                    .end = end,
                    .holds = holds,
                    .promise = promise,

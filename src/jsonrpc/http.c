@@ -17,8 +17,7 @@ static seam_request *next_of_post(const seam_jsonrpc *rpc, seam_request *request
 
 static void take_greeting(seam_jsonrpc *rpc, const seam_frame *frame)
 {
-    rpc->link.greeting = 0;
-    rpc->link.greeted = true;
+    seam_jsonrpc_note_greeted(rpc, rpc->link.second_greeting && frame->post == rpc->link.posts);
     if (frame->status == UNAUTHORIZED || frame->status == FORBIDDEN)
         seam_jsonrpc_stop(rpc, SEAM_EVENT_VIOLATION, NULL,
                           seam_arena_printf(&rpc->scratch,

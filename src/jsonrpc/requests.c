@@ -55,6 +55,16 @@ seam_request *seam_jsonrpc_request_of(const seam_jsonrpc *rpc, const seam_value 
     return seam_map_pointer(&rpc->awaited, key_of(id));
 }
 
+static void give_up_key(seam_jsonrpc *rpc, uint64_t key)
+{
+    if (rpc->given_up[0].count >= MOST_GIVEN_UP) {
+        seam_map_free(&rpc->given_up[1]);
+        rpc->given_up[1] = rpc->given_up[0];
+        rpc->given_up[0] = (seam_map){0};
+    }
+    seam_map_put(&rpc->given_up[0], key);
+}
+
 void seam_jsonrpc_forget_id(seam_jsonrpc *rpc, seam_request *request, bool answered)
 {
     if (!request->id)
@@ -62,14 +72,8 @@ void seam_jsonrpc_forget_id(seam_jsonrpc *rpc, seam_request *request, bool answe
     const uint64_t key = key_of(request->id);
     request->id = NULL;
     seam_map_remove(&rpc->awaited, key);
-    if (answered)
-        return;
-    if (rpc->given_up[0].count >= MOST_GIVEN_UP) {
-        seam_map_free(&rpc->given_up[1]);
-        rpc->given_up[1] = rpc->given_up[0];
-        rpc->given_up[0] = (seam_map){0};
-    }
-    seam_map_put(&rpc->given_up[0], key);
+    if (!answered)
+        give_up_key(rpc, key);
 }
 
 bool seam_jsonrpc_was_given_up(seam_jsonrpc *rpc, const seam_value *id)
@@ -137,15 +141,45 @@ static void hold(seam_jsonrpc *rpc)
     seam_buffer_add_char(&rpc->batch, '}');
 }
 
-uint64_t seam_jsonrpc_send_harmless(seam_jsonrpc *rpc)
+/* NULL is the unknown method. */
+static uint64_t send_empty_request(seam_jsonrpc *rpc, const seam_method *method)
 {
+    const seam_signature *signature = method ? method->layout : NULL;
     seam_buffer *message = seam_jsonrpc_compose(rpc, new_id(rpc, SEAM_ID_ORDINARY));
-    if (seam_jsonrpc_is_mcp(rpc))
+    if (seam_jsonrpc_is_mcp(rpc)) {
         seam_mcp_write_harmless(rpc);
-    else
-        seam_buffer_printf(message, "\"method\":\"%s\",\"params\":[]", rpc->service->no_method);
+    } else {
+        const char *name = method ? method->name : rpc->service->no_method;
+        seam_buffer_add_text(message, "\"method\":");
+        seam_json_write(message, seam_value_text(seam_jsonrpc_arena(rpc), seam_bytes_of(name)));
+        seam_buffer_printf(message, ",\"params\":%s",
+                           signature && signature->form == SEAM_FORM_NAMED ? "{}" : "[]");
+    }
     seam_jsonrpc_send(rpc);
     return rpc->link.serial;
+}
+
+uint64_t seam_jsonrpc_send_harmless(seam_jsonrpc *rpc)
+{
+    return send_empty_request(rpc, rpc->stand_in);
+}
+
+void seam_jsonrpc_greet_again(seam_jsonrpc *rpc)
+{
+    const seam_method *method = seam_service_demanding_method(rpc->service);
+    if (!method || rpc->stand_in || seam_jsonrpc_is_mcp(rpc))
+        return;
+    rpc->link.second_greeting = send_empty_request(rpc, method);
+    give_up_key(rpc, key_of(seam_value_integer(&rpc->scratch, rpc->link.greeting)));
+    give_up_key(rpc, key_of(seam_value_integer(&rpc->scratch, rpc->link.second_greeting)));
+}
+
+void seam_jsonrpc_note_greeted(seam_jsonrpc *rpc, bool by_second)
+{
+    if (by_second)
+        rpc->stand_in = seam_service_demanding_method(rpc->service);
+    rpc->link.greeting = rpc->link.second_greeting = 0;
+    rpc->link.greeted = true;
 }
 
 static const seam_value *name_of(const seam_jsonrpc *rpc, const seam_call *call)
@@ -195,7 +229,8 @@ void seam_jsonrpc_send_request(seam_jsonrpc *rpc, seam_request *request)
     request->post = rpc->link.posts + envelope->batched;
     rpc->link.sent_non_json |= envelope->doubt == SEAM_DOUBT_NOT_JSON;
     rpc->link.doubts_batch |= envelope->batched && envelope->doubt > SEAM_DOUBT_UNUSUAL;
-    if (envelope->doubt > SEAM_DOUBT_UNUSUAL || envelope->notifies)
+    if (envelope->doubt > SEAM_DOUBT_UNUSUAL || envelope->notifies ||
+        (rpc->stand_in && request->call->method->off_schema))
         seam_jsonrpc_watch(rpc, request);
 }
 

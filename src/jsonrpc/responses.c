@@ -144,8 +144,8 @@ static bool is_serial(const seam_value *id, uint64_t serial)
 /* Any response shows that the peer is up. If it is a bad one, the search will meet it again. */
 static void take_greeting(seam_jsonrpc *rpc, const seam_value *response)
 {
-    rpc->link.greeting = 0;
-    rpc->link.greeted = true;
+    seam_jsonrpc_note_greeted(rpc,
+                              is_serial(seam_value_get(response, "id"), rpc->link.second_greeting));
     if (rpc->link.shaking_hands)
         seam_mcp_take_greeting(rpc, response);
 }

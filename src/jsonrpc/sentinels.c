@@ -52,6 +52,9 @@ void seam_jsonrpc_pass(seam_jsonrpc *rpc, seam_request *request)
         seam_jsonrpc_conclude(rpc, request, SEAM_OUTCOME_TOLD);
     } else if (request->refusal) {
         seam_jsonrpc_fail(rpc, request, request->refusal);
+    } else if (rpc->stand_in && request->call->method->off_schema && doubt <= SEAM_DOUBT_UNUSUAL) {
+        seam_jsonrpc_violation(rpc, request->call,
+                               "did not answer a request for a method that it lacks", NULL);
     } else {
         if (doubt > SEAM_DOUBT_UNUSUAL)
             seam_jsonrpc_remark(rpc, "passed over %s without an answer", seam_doubt_name(doubt));

@@ -45,6 +45,20 @@ const seam_method *seam_service_method(const seam_service *service, seam_bytes n
     return method && seam_bytes_is(name, method->name) ? method : NULL;
 }
 
+const seam_method *seam_service_demanding_method(const seam_service *service)
+{
+    for (size_t i = 0; i < service->server.method_count; i++) {
+        const seam_method *method = service->server.methods[i];
+        const seam_signature *signature = method->layout;
+        if (method->skipped || method->waits || signature->notifies)
+            continue;
+        for (size_t k = 0; k < signature->field_count; k++)
+            if (signature->fields[k].required)
+                return method;
+    }
+    return NULL;
+}
+
 static void name_method(seam_service *service, seam_method *method, const seam_value *name)
 {
     if (!name || name->kind != SEAM_VALUE_TEXT || name->bytes.size == 0 ||

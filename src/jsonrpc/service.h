@@ -70,6 +70,9 @@ void seam_service_warn(seam_service *service, seam_method *method, const char *p
 
 const seam_method *seam_service_method(const seam_service *service, seam_bytes name);
 
+/* A method in scope that must answer a request without parameters, and must refuse it. Or NULL. */
+const seam_method *seam_service_demanding_method(const seam_service *service);
+
 /* Adds `@unknown` and the raw frames, once the real methods are known. */
 seam_schema *seam_service_finish(seam_service *service);
 void seam_service_add_raw_frames(seam_service *service);

@@ -74,6 +74,13 @@ class OpenRpc(JsonTest):
                 steps = self.assert_found(notes(quirk, framing), "protocol", message)
                 self.assertEqual(len(steps), 1, steps)
 
+    def test_a_server_that_ignores_unknown_methods_is_searched_and_told_so(self):
+        words = ("--start-timeout", "2s", *notes("ignores-unknown"))
+        self.assert_sound(("--valid-only", *words), self.METHODS, runs=200)
+        summary = self.search(*words, runs=600, status=1)
+        self.assertEqual([finding["check"] for finding in summary["findings"]], ["protocol"])
+        self.assertIn("a method that it lacks", summary["findings"][0]["message"])
+
     def test_the_other_checks_apply(self):
         self.assert_found(notes("no-limit"), "accepted-invalid", "text")
         self.assert_found(notes("wrong-result"), "result-schema", "find")

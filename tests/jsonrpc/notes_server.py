@@ -86,6 +86,8 @@ def respond(request):
         return None
     if QUIRK == "zero-id" and request_id == 0:
         return None
+    if QUIRK == "ignores-unknown" and request["method"] not in METHODS:
+        return None
     try:
         result = call(request["method"], request.get("params", []))
         response = {"jsonrpc": "2.0", "id": request_id, "result": result}

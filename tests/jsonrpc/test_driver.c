@@ -232,6 +232,38 @@ static void any_response_is_a_greeting_and_a_banner_is_a_remark(void **state)
     assert_contains(noted(SEAM_EVENT_VIOLATION), "--framing");
 }
 
+static void greet_twice(void)
+{
+    connect_by(SEAM_FRAMING_LINES);
+    driver->is_greeted(driver);
+    driver->greet_again(driver);
+    assert_contains(sent(), "'id':2,'method':'put','params':{}}");
+}
+
+static void a_real_method_stands_in_where_the_unknown_one_is_ignored(void **state)
+{
+    (void)state;
+    greet_twice();
+    feed(ERROR("2", "-32602") "\n");
+    assert_true(driver->is_greeted(driver));
+    call("@unknown", "{}");
+    for (int id = 4; id < 8; id++) {
+        assert_contains(sent(), "'method':'put','params':{}}");
+        feed(seam_arena_printf(&test_arena, ERROR("%d", "-32602") "\n", id));
+    }
+    assert_contains(noted(SEAM_EVENT_VIOLATION), "a method that it lacks");
+}
+
+static void a_server_that_is_only_slow_may_answer_both_greetings(void **state)
+{
+    (void)state;
+    greet_twice();
+    feed(ERROR("1", "-32601") "\n" ERROR("2", "-32602") "\n");
+    assert_int_equal(transcript.event_count, 0);
+    call("find", "{@notify: true}");
+    assert_contains(sent(), "'method':'seam.unknown'");
+}
+
 static void the_end_of_a_post_settles_the_calls_in_it(void **state)
 {
     (void)state;
@@ -295,6 +327,8 @@ int main(void)
         cmocka_unit_test(whatever_follows_raw_bytes_is_at_most_a_remark),
         cmocka_unit_test(a_message_of_two_mebibytes_is_not_sent),
         cmocka_unit_test(any_response_is_a_greeting_and_a_banner_is_a_remark),
+        cmocka_unit_test(a_real_method_stands_in_where_the_unknown_one_is_ignored),
+        cmocka_unit_test(a_server_that_is_only_slow_may_answer_both_greetings),
         cmocka_unit_test(the_end_of_a_post_settles_the_calls_in_it),
         cmocka_unit_test(a_batch_from_a_client_is_answered_as_one),
     };
