@@ -37,8 +37,9 @@ static seam_activity sample(seam_wait *wait)
     const int64_t queued = usage.queued - wait->usage.queued;
     int64_t had = SEAM_MIN(passed, SAMPLE_PERIOD);
     if (wait->has_usage && ran >= 0 && queued >= 0) {
-        const bool still_queued = activity != SEAM_ASLEEP && ran == 0 && usage.running > 0;
-        had = still_queued ? 0 : SEAM_MAX(passed - queued, SEAM_MIN(ran, passed));
+        /* The kernel counts a stay in the queue only when it is over. */
+        const bool still_queued = activity != SEAM_ASLEEP && queued >= ran && usage.running > 0;
+        had = SEAM_MAX(still_queued ? 0 : passed - queued, SEAM_MIN(ran, passed));
     }
     wait->charged += SEAM_MAX(had, passed / MOST_STRETCH);
     wait->usage = usage;
