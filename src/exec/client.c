@@ -8,15 +8,15 @@ enum { MOST_REQUESTS = 2000, LINGER_TIME = 30000 };
 
 void seam_player_end_passage(seam_player *player, const seam_step *next_rule)
 {
-    seam_target *target = player->executor->target;
     seam_arena *arena = player->transcript->arena;
     seam_play *play = player->play;
-    const seam_features features = target->take_features(target);
+    const seam_features features = seam_player_take_features(player);
     const seam_bytes bytes = {(const char *)features.items,
                               features.count * sizeof *features.items};
     SEAM_PUSH(arena, play->passages, play->passage_count,
               (seam_passage){player->last_rule,
-                             {(const void *)seam_arena_copy(arena, bytes).data, features.count}});
+                             {.items = (const void *)seam_arena_copy(arena, bytes).data,
+                              .count = features.count}});
     player->last_rule = next_rule;
 }
 
@@ -40,7 +40,7 @@ seam_features seam_player_client_features(seam_player *player)
     for (size_t i = 0; i < count; i++)
         if (distinct == 0 || all[i] != all[distinct - 1])
             all[distinct++] = all[i];
-    return (seam_features){all, distinct};
+    return (seam_features){.items = all, .count = distinct};
 }
 
 /* Serves until the client leaves or falls silent. True if it fell silent. */
@@ -48,7 +48,8 @@ static bool serve_client(seam_player *player)
 {
     int64_t budget = player->options.timeout;
     size_t heard = 0;
-    while (player->executor->connected && player->request_count < MOST_REQUESTS) {
+    const seam_allowance allowance = seam_player_allow(player, MOST_REQUESTS);
+    while (player->executor->connected && seam_player_is_within(player, allowance)) {
         const bool withholding = player->withheld_count > 0;
         const seam_link_status status = seam_player_turn(player, &budget, withholding);
         if (player->transcript->call_count != heard)

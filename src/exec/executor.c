@@ -338,8 +338,8 @@ bool seam_executor_play(seam_executor *executor, seam_arena *arena,
     seam_map_free(&player.request_counts);
     if (options.compare)
         play->comparisons = target->take_comparisons(target, arena, &play->comparison_count);
-    play->features =
-        executor->client ? seam_player_client_features(&player) : target->take_features(target);
+    play->features = executor->client ? seam_player_client_features(&player)
+                                      : seam_player_take_features(&player);
     if (options.then_exit && executor->running) {
         seam_transcript_add(player.transcript, (seam_event){.kind = SEAM_EVENT_ASKED_TO_EXIT});
         target->stop(target, true);

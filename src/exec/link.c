@@ -1,8 +1,42 @@
 #include "exec/player.h"
 
-/* More calls than this from the target, for each one of Seam's, is a loop that will not end. */
-enum { MOST_REQUESTS_IN_A_WAIT = 20000 };
+/* More calls than this from the target, for each one of Seam's, or more memory to keep them, is a
+ * loop that will not end. */
+enum { MOST_REQUESTS_IN_A_WAIT = 20000, MOST_KEPT_IN_A_WAIT = 256 << 20 };
 enum { MOST_UNREAD = 1 << 20 };
+
+/* A target that floods its connection mostly waits for Seam, so its own time hardly passes. What it
+ * sends therefore costs time too; one large message costs no more than its start. */
+enum { BYTES_IN_A_MICROSECOND = 32, MOST_BYTES_CHARGED = 1 << 20 };
+
+void seam_executor_receive(seam_executor *executor, int64_t *budget)
+{
+    const size_t taken =
+        executor->driver->receive(executor->driver, seam_buffer_bytes(&executor->in));
+    seam_buffer_consume(&executor->in, taken);
+    *budget -= (int64_t)SEAM_MIN(taken, (size_t)MOST_BYTES_CHARGED) / BYTES_IN_A_MICROSECOND;
+}
+
+seam_allowance seam_player_allow(const seam_player *player, size_t requests)
+{
+    return (seam_allowance){player->request_count + requests,
+                            player->transcript->arena->used + MOST_KEPT_IN_A_WAIT};
+}
+
+bool seam_player_is_within(const seam_player *player, seam_allowance allowance)
+{
+    return player->request_count < allowance.requests &&
+           player->transcript->arena->used < allowance.memory;
+}
+
+seam_features seam_player_take_features(seam_player *player)
+{
+    seam_target *target = player->executor->target;
+    const seam_features features = target->take_features(target);
+    if (features.loss)
+        seam_transcript_note(player->transcript, SEAM_EVENT_REMARK, NULL, "%s", features.loss);
+    return features;
+}
 
 int64_t seam_player_timeout(const seam_player *player, const seam_call *call)
 {
@@ -62,10 +96,8 @@ void seam_player_note_hang(seam_player *player, const seam_call *call, const cha
         const seam_ending ending = target->ending(target, player->transcript->arena);
         if (ending.located)
             player->play->ending.report = stack_in(ending.report);
-        const char *place = busy && ending.located ? strstr(ending.summary, " in ") : NULL;
-        if (place)
-            player->play->spinning_in = seam_arena_printf(player->transcript->arena, "%.*s",
-                                                          (int)strcspn(place + 4, " "), place + 4);
+        if (busy)
+            player->play->spinning_in = ending.function;
     }
     give_up(player);
 }
@@ -164,15 +196,6 @@ static bool heed_driver(seam_player *player)
     return broken;
 }
 
-static void receive(seam_player *player)
-{
-    seam_driver *driver = player->executor->driver;
-    seam_buffer *in = &player->executor->in;
-    seam_buffer_consume(in, driver->receive(driver, seam_buffer_bytes(in)));
-    if (!heed_driver(player))
-        seam_player_serve(player);
-}
-
 seam_link_status seam_player_turn(seam_player *player, int64_t *budget, bool until_idle)
 {
     seam_executor *executor = player->executor;
@@ -186,7 +209,9 @@ seam_link_status seam_player_turn(seam_player *player, int64_t *budget, bool unt
     if (status == SEAM_LINK_READY) {
         keep_step(player);
         seam_player_read_receipts(player);
-        receive(player);
+        seam_executor_receive(executor, budget);
+        if (!heed_driver(player))
+            seam_player_serve(player);
     } else if (status == SEAM_LINK_CLOSED) {
         seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_CLOSED});
         heed_driver(player);
@@ -212,7 +237,7 @@ void seam_player_await(seam_player *player, const seam_call *call)
 {
     const int64_t timeout = seam_player_timeout(player, call);
     int64_t budget = timeout;
-    const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
+    seam_allowance allowance = seam_player_allow(player, MOST_REQUESTS_IN_A_WAIT);
     size_t replies = player->transcript->reply_count;
     while (call->outcome == SEAM_OUTCOME_PENDING) {
         const bool owed = !player->excused && !call->method->waits && player->withheld_count == 0;
@@ -220,15 +245,17 @@ void seam_player_await(seam_player *player, const seam_call *call)
         if (call->outcome != SEAM_OUTCOME_PENDING)
             return;
         /* Calls that are queued behind others each have the whole time. */
-        if (replies != player->transcript->reply_count)
+        if (replies != player->transcript->reply_count) {
             budget = timeout;
+            allowance.memory = seam_player_allow(player, 0).memory;
+        }
         replies = player->transcript->reply_count;
-        if (status == SEAM_LINK_READY && budget > 0 && player->request_count < most_requests)
+        const bool endless = !seam_player_is_within(player, allowance);
+        if (status == SEAM_LINK_READY && budget > 0 && !endless)
             continue;
         if (owed) {
-            seam_player_note_hang(
-                player, oldest_pending(player),
-                player->request_count < most_requests ? "" : "the target calls back for ever");
+            seam_player_note_hang(player, oldest_pending(player),
+                                  endless ? "the target calls back for ever" : "");
         } else if (status != SEAM_LINK_IDLE ||
                    !seam_player_answer_withheld(player, SEAM_ANSWER_NESTED)) {
             player->excused |= call->method->waits;
@@ -240,8 +267,8 @@ void seam_player_await(seam_player *player, const seam_call *call)
 void seam_player_settle(seam_player *player)
 {
     int64_t budget = player->options.timeout;
-    const size_t most_requests = player->request_count + MOST_REQUESTS_IN_A_WAIT;
-    while (player->executor->connected && budget > 0 && player->request_count < most_requests &&
+    const seam_allowance allowance = seam_player_allow(player, MOST_REQUESTS_IN_A_WAIT);
+    while (player->executor->connected && budget > 0 && seam_player_is_within(player, allowance) &&
            seam_player_turn(player, &budget, true) == SEAM_LINK_READY)
         continue;
 }

@@ -58,6 +58,21 @@ void seam_executor_open(seam_executor *executor);
 
 /* link.c */
 
+/* Hands the driver what has arrived, and charges `*budget` for what it takes. */
+void seam_executor_receive(seam_executor *executor, int64_t *budget);
+
+/* How far the target's calls may bring `request_count` and the transcript's arena. */
+typedef struct {
+    size_t requests, memory;
+} seam_allowance;
+
+/* For that many more calls, from now. */
+seam_allowance seam_player_allow(const seam_player *player, size_t requests);
+bool seam_player_is_within(const seam_player *player, seam_allowance allowance);
+
+/* The target's features since the last call, with a remark if it has spoilt them. */
+seam_features seam_player_take_features(seam_player *player);
+
 /* Opens a connection if there is none, starting the target if need be, and takes its root. */
 bool seam_player_connect(seam_player *player);
 void seam_player_disconnect(seam_player *player);

@@ -23,8 +23,9 @@ static const seam_event *breach_in(const seam_transcript *transcript)
     return breach ? breach : seam_transcript_find(transcript, SEAM_EVENT_CLOSED);
 }
 
+/* Sets `*heard` if the target sends something, be it only noise. */
 static seam_link_status await_answer(seam_executor *executor, const seam_transcript *transcript,
-                                     int64_t budget)
+                                     int64_t budget, bool *heard)
 {
     seam_driver *driver = executor->driver;
     seam_link_status status = SEAM_LINK_READY;
@@ -32,29 +33,30 @@ static seam_link_status await_answer(seam_executor *executor, const seam_transcr
         status = budget > 0 ? executor->target->exchange(executor->target, &executor->out,
                                                          &executor->in, &budget, false)
                             : SEAM_LINK_TIMEOUT;
+        *heard |= status == SEAM_LINK_READY;
         if (status == SEAM_LINK_READY)
-            seam_buffer_consume(&executor->in,
-                                driver->receive(driver, seam_buffer_bytes(&executor->in)));
+            seam_executor_receive(executor, &budget);
     }
     return status;
 }
 
-static seam_link_status greet(seam_executor *executor, const seam_transcript *transcript)
+static seam_link_status greet(seam_executor *executor, const seam_transcript *transcript,
+                              bool *heard)
 {
     seam_driver *driver = executor->driver;
     driver->begin(driver);
     if (!driver->greet_again)
-        return await_answer(executor, transcript, executor->start_timeout);
+        return await_answer(executor, transcript, executor->start_timeout, heard);
     const int64_t patience = SEAM_MIN((int64_t)PATIENCE, executor->start_timeout / 2);
-    const seam_link_status status = await_answer(executor, transcript, patience);
+    const seam_link_status status = await_answer(executor, transcript, patience, heard);
     if (status != SEAM_LINK_TIMEOUT)
         return status;
     driver->greet_again(driver);
-    return await_answer(executor, transcript, executor->start_timeout - patience);
+    return await_answer(executor, transcript, executor->start_timeout - patience, heard);
 }
 
 static void explain(seam_executor *executor, const seam_transcript *transcript,
-                    seam_link_status status, seam_error *err)
+                    seam_link_status status, bool heard, seam_error *err)
 {
     const seam_event *breach = breach_in(transcript);
     const seam_ending ending = executor->target->ending(executor->target, transcript->arena);
@@ -68,12 +70,14 @@ static void explain(seam_executor *executor, const seam_transcript *transcript,
     else if (status == SEAM_LINK_CLOSED)
         seam_buffer_add_text(&text, "the target closed the connection without a word");
     else
-        seam_buffer_printf(
-            &text,
-            "the target did not answer within %gs (--start-timeout). With no {socket}, {fd} or "
-            "{port} in its command, Seam talks over stdin and stdout. A server must answer even a "
-            "method that it lacks",
-            (double)executor->start_timeout / 1e6);
+        seam_buffer_printf(&text,
+                           "the target did not answer within %gs (--start-timeout). %s. A server "
+                           "must answer even a method that it lacks",
+                           (double)executor->start_timeout / 1e6,
+                           heard
+                               ? "It wrote something else to its connection; logs belong on stderr"
+                               : "With no {socket}, {fd} or {port} in its command, Seam talks "
+                                 "over stdin and stdout");
     if (executor->in.size > 0) {
         seam_buffer_add_text(&text, "\nit sent: ");
         seam_print_brief(&text,
@@ -107,7 +111,8 @@ bool seam_executor_start(seam_executor *executor, seam_error *err)
     seam_arena arena = {0};
     seam_transcript transcript = {.arena = &arena};
     executor->driver->transcript = &transcript;
-    const seam_link_status status = greet(executor, &transcript);
+    bool heard = false;
+    const seam_link_status status = greet(executor, &transcript, &heard);
     executor->running = status == SEAM_LINK_READY && !breach_in(&transcript);
     if (executor->running) {
         executor->driver->end(executor->driver);
@@ -116,7 +121,7 @@ bool seam_executor_start(seam_executor *executor, seam_error *err)
         target->exchange(target, &executor->out, &executor->in, &budget, true);
         target->take_features(target);
     } else {
-        explain(executor, &transcript, status, err);
+        explain(executor, &transcript, status, heard, err);
         seam_executor_stop(executor);
     }
     executor->driver->transcript = NULL;

@@ -31,10 +31,11 @@ typedef struct {
     /* The same for one fault in every run and different for another fault: no addresses, process
      * ids or argument values. */
     const char *cause;
-    bool located;       /* `cause` names a place in the code, not just a signal or a status */
-    seam_bytes log;     /* the end of its stderr, with stack frames symbolized */
-    seam_bytes report;  /* the part of `log` that shows the fault, for the terminal */
-    const char *advice; /* if the run was a start that failed, what may help; or NULL */
+    bool located;         /* `cause` names a place in the code, not just a signal or a status */
+    const char *function; /* that the fault is blamed on, or NULL */
+    seam_bytes log;       /* the end of its stderr, with stack frames symbolized */
+    seam_bytes report;    /* the part of `log` that shows the fault, for the terminal */
+    const char *advice;   /* if the run was a start that failed, what may help; or NULL */
 } seam_ending;
 
 enum { SEAM_OPERAND_SIZE = 64 };
@@ -53,6 +54,7 @@ typedef struct {
 typedef struct {
     const uint32_t *items; /* ascending */
     size_t count;
+    const char *loss; /* if the target has spoilt them, a warning that says so */
 } seam_features;
 
 /* What feedback the running target gives. */

@@ -13,6 +13,9 @@
 /* Counters are scanned a cache line at a time. AFL++ numbers its edges from a little above 0. */
 enum { LINE = 64, AFL_FIRST_EDGES = 64 };
 
+static const char overwritten_warning[] =
+    "the target has written over its coverage map, so some coverage is lost";
+
 bool seam_coverage_open(seam_coverage *coverage, seam_error *err)
 {
     *coverage = (seam_coverage){.promised = SIZE_MAX};
@@ -119,7 +122,9 @@ static uint32_t *take_line(uint8_t *counters, size_t first, uint32_t *next)
 
 seam_features seam_coverage_take(seam_coverage *coverage)
 {
-    if (!read_header(coverage) || coverage->size == 0)
+    if (!read_header(coverage))
+        return (seam_features){.loss = overwritten_warning};
+    if (coverage->size == 0)
         return (seam_features){0};
     const size_t size = SEAM_MIN(coverage->size, coverage->promised);
     if (coverage->feature_room < size) {
@@ -131,7 +136,8 @@ seam_features seam_coverage_take(seam_coverage *coverage)
     for (size_t at = 0; at < size; at += LINE)
         if (!is_blank_line(counters + at))
             next = take_line(counters, at, next);
-    return (seam_features){coverage->features, (size_t)(next - coverage->features)};
+    return (seam_features){.items = coverage->features,
+                           .count = (size_t)(next - coverage->features)};
 }
 
 static seam_sections sections_of(const seam_watch *watch, const char *program)
@@ -160,7 +166,7 @@ static const char *name_of(const seam_coverage *coverage)
 static const char *advice_for(const seam_coverage *coverage, seam_sections sections)
 {
     if (coverage->overwritten)
-        return "the target has written over its coverage map, so some coverage is lost";
+        return overwritten_warning;
     if (coverage->met & SEAM_MET_BARE_MODULE)
         return "an instrumented library or program is not seen: link each one with "
                "`seam flags link`";

@@ -69,6 +69,7 @@ static void blame_frame(seam_arena *arena, const seam_frame *frame, const char *
                           ? seam_arena_printf(arena, "%s in %s (%s)", ending->summary, name, place)
                           : seam_arena_printf(arena, "%s at %s", ending->summary, place);
     ending->cause = seam_arena_printf(arena, "%s at %s", ending->cause, identity);
+    ending->function = *name ? name : NULL;
     ending->located = true;
 }
 

@@ -52,6 +52,8 @@ static seam_ending ending(seam_target *target, seam_arena *arena)
     const seam_secrets *secrets = self->run.options.secrets;
     end.summary = seam_secrets_mask_text(secrets, arena, end.summary);
     end.cause = seam_secrets_mask_text(secrets, arena, end.cause);
+    if (end.function)
+        end.function = seam_secrets_mask_text(secrets, arena, end.function);
     end.log = seam_secrets_mask(secrets, arena, end.log);
     end.report = seam_secrets_mask(secrets, arena, end.report);
     return end;

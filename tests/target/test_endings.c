@@ -90,6 +90,7 @@ static void a_bare_signal_is_a_crash_also_through_a_shell(void **state)
         assert_int_equal(ending.kind, SEAM_ENDING_CRASH);
         assert_string_equal(ending.cause, "killed by SIGSEGV");
         assert_false(ending.located);
+        assert_null(ending.function);
         assert_contains(crash(f, "insist 1").cause, "assertion at specimens/faults.c:");
     }
 }
@@ -147,6 +148,7 @@ static void an_uncaught_exception_is_blamed_on_the_programs_own_frame(void **sta
     start(f, COMMAND(variant(f, "specimen_thrower")));
     const seam_ending ending = crash(f, "5");
     assert_contains(ending.summary, " in look_up (thrower.cpp:");
+    assert_string_equal(ending.function, "look_up");
     assert_string_equal(crash(f, "77").cause, ending.cause);
 }
 
