@@ -211,5 +211,7 @@ STRING_HOOKS(int, strncasecmp, (const char *a, const char *b, size_t n), (a, b, 
              text(b, n))
 STRING_HOOKS(const char *, strstr, (const char *a, const char *b), (a, b), text(a, SIZE_MAX),
              text(b, SIZE_MAX))
+STRING_HOOKS(const char *, strcasestr, (const char *a, const char *b), (a, b), text(a, SIZE_MAX),
+             text(b, SIZE_MAX))
 STRING_HOOKS(const void *, memmem, (const void *a, size_t m, const void *b, size_t n), (a, m, b, n),
              memory(a, m), memory(b, n))

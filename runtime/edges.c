@@ -32,12 +32,12 @@ static size_t round_to_pages(size_t size)
     return (size + page - 1) / page * page;
 }
 
-/* Shared counters for the module that holds `pc`, starting on a page. NULL when there is no room.
- */
-static uint8_t *claim_counters(uintptr_t pc, size_t count)
+/* Shared counters for the module that holds `address`, starting on a page. NULL when there is no
+ * room. An init hook's caller would not tell the module: with LTO, the constructor jumps to it. */
+static uint8_t *claim_counters(uintptr_t address, size_t count)
 {
     seam_shared *shared = seam_rt_shared;
-    const seam_rt_segment *code = seam_rt_code_at(pc);
+    const seam_rt_segment *code = seam_rt_segment_below(address);
     const uint64_t key = code ? seam_rt_mix(seam_rt_mix(code->id, code->size), count) : count;
     const size_t size = round_to_pages(count);
     const uint32_t claims = shared->claim_count;
@@ -90,32 +90,30 @@ __attribute__((visibility("protected"))) void __sanitizer_cov_8bit_counters_init
         seam_rt_note(SEAM_MET_MIXED_PAGE);
         size -= (size_t)getpagesize();
     }
-    const uint8_t *counters = claim_counters(CALLER(), size);
+    const uint8_t *counters = claim_counters((uintptr_t)start, size);
     if (counters && mmap(start, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, seam_rt_fd,
                          counters - (uint8_t *)seam_rt_shared) != MAP_FAILED)
         seam_rt_note(SEAM_MET_INLINE_COUNTERS);
 }
 
-/* Outside Seam every guard stays 0. */
-static uint8_t unshared_counter;
-static uint8_t *guarded = &unshared_counter;
-
+/* A guard holds its counter's number plus one. It stays 0, which is off, outside Seam and in a
+ * module for which there is no room. */
 HOOK void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, const uint32_t *stop)
 {
-    if (start == stop || stop[-1] != 0 || !seam_rt_attach())
+    if (start == stop || *start != 0 || !seam_rt_attach())
         return;
-    const uint8_t *counters = claim_counters(CALLER(), (size_t)(stop - start));
+    const uint8_t *counters = claim_counters((uintptr_t)start, (size_t)(stop - start));
     if (!counters)
         return;
-    guarded = seam_rt_shared->counters;
-    for (uint32_t edge = (uint32_t)(counters - guarded); start < stop; start++)
-        *start = edge++;
+    for (uint32_t edge = (uint32_t)(counters - seam_rt_shared->counters); start < stop; start++)
+        *start = ++edge;
     seam_rt_note(SEAM_MET_GUARDS);
 }
 
 HOOK void __sanitizer_cov_trace_pc_guard(const uint32_t *guard)
 {
-    guarded[*guard]++;
+    if (*guard != 0)
+        seam_rt_shared->counters[*guard - 1]++;
 }
 
 /* gcc only says which block runs, so an edge is a hash of that block and the one before. */

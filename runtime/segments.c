@@ -67,3 +67,14 @@ const seam_rt_segment *seam_rt_code_at(uintptr_t pc)
     seam_rt_find_segments();
     return seam_rt_segment_at(pc);
 }
+
+const seam_rt_segment *seam_rt_segment_below(uintptr_t address)
+{
+    seam_rt_find_segments();
+    const size_t count = __atomic_load_n(&segment_count, __ATOMIC_ACQUIRE);
+    const seam_rt_segment *nearest = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (segments[i].start <= address && (!nearest || segments[i].start > nearest->start))
+            nearest = &segments[i];
+    return nearest;
+}

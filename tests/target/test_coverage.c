@@ -111,8 +111,8 @@ static void check_comparisons(fixture *f)
 {
     check_basic_comparisons(f);
     place_of_integers(comparisons_of(f, "guess-number 43"), 4, 43, 80002);
-    static const char *const words[] = {"by-strcmp", "by-strncmp", "by-strcasecmp", "by-strstr",
-                                        "by-memmem"};
+    static const char *const words[] = {"by-strcmp", "by-strncmp",    "by-strcasecmp",
+                                        "by-strstr", "by-strcasestr", "by-memmem"};
     const comparisons log = comparisons_of(f, "guess-word something");
     for (size_t i = 0; i < SEAM_COUNT(words); i++)
         assert_has_string(log, words[i]);
@@ -163,6 +163,23 @@ static void a_shared_library_is_seen_behind_a_slow_wrapper(void **state)
     /* Only the library's own loop tells these apart. */
     features_of(f, "count-to 1");
     assert_int_not_equal(features_of(f, "count-to 2"), features_of(f, "count-to 9"));
+}
+
+static size_t edge_limit_with(fixture *f, const char *libraries)
+{
+    const char *setting = seam_arena_printf(&f->arena, "LD_PRELOAD=%s", libraries);
+    start(f, COMMAND("env", setting, variant(f, "without-counters")));
+    return f->target->feedback(f->target).edge_limit;
+}
+
+static void libraries_of_one_size_built_with_lto_have_their_own_counters(void **state)
+{
+    fixture *f = *state;
+    const char *first = variant(f, "first-lto.so"), *second = variant(f, "second-lto.so");
+    const size_t one = edge_limit_with(f, first);
+    assert_true(one > 0);
+    assert_int_equal(edge_limit_with(f, seam_arena_printf(&f->arena, "%s:%s", first, second)),
+                     2 * one);
 }
 
 static void hit_counts_fall_into_buckets(void **state)
@@ -279,6 +296,7 @@ int main(void)
         TEST(guards_give_edges),
         TEST(afl_maps_of_any_size_give_edges),
         TEST(a_shared_library_is_seen_behind_a_slow_wrapper),
+        TEST(libraries_of_one_size_built_with_lto_have_their_own_counters),
         TEST(hit_counts_fall_into_buckets),
         TEST(the_clean_up_after_a_disconnect_is_covered_at_once),
         TEST(a_loop_does_not_flood_the_log_and_nothing_is_logged_unasked),

@@ -14,10 +14,11 @@ add_library(specimen_early SHARED early.c)
 add_executable(specimen main.c habits.c faults.c)
 target_link_libraries(specimen PRIVATE specimen_puzzles)
 add_executable(specimen_thrower thrower.cpp)
+add_executable(specimen_scribbler scribbler.c)
 add_executable(specimen_plain main.c habits.c faults.c puzzles.c)
 add_custom_target(specimens)
 add_dependencies(specimens specimen specimen_early specimen_thrower specimen_plain)
-foreach(target specimen specimen_puzzles specimen_thrower)
+foreach(target specimen specimen_puzzles specimen_thrower specimen_scribbler)
   seam_instrument(${target})
 endforeach()
 
@@ -48,7 +49,7 @@ variant(with-rust rustc -O ${flags} ${link_flags} -Clink-arg=${runtime} -A arith
 
 set(counters -fsanitize-coverage=inline-8bit-counters,trace-cmp)
 set(wraps -Wl,--wrap=memcmp,--wrap=bcmp,--wrap=strcmp,--wrap=strncmp
-  -Wl,--wrap=strcasecmp,--wrap=strncasecmp,--wrap=strstr,--wrap=memmem)
+  -Wl,--wrap=strcasecmp,--wrap=strncasecmp,--wrap=strstr,--wrap=strcasestr,--wrap=memmem)
 variant(with-guards clang ${c_flags} -fsanitize-coverage=trace-pc-guard ${sources} ${runtime})
 variant(without-sanitizer gcc ${c_flags} -fsanitize-coverage=trace-pc,trace-cmp -fno-builtin
   ${wraps} ${sources} ${runtime})
@@ -57,6 +58,10 @@ variant(with-tsan clang ${c_flags} -fsanitize=thread ${sources} ${runtime})
 variant(without-counters gcc ${c_flags} ${sources} ${runtime})
 variant(bare-puzzles.so clang ${c_flags} -fPIC -shared ${counters} -Wl,-soname,bare-puzzles.so
   ${CMAKE_CURRENT_SOURCE_DIR}/puzzles.c)
+foreach(twin first second)
+  variant(${twin}-lto.so clang ${c_flags} -O2 -flto -fPIC -shared ${counters}
+    ${CMAKE_CURRENT_SOURCE_DIR}/puzzles.c ${runtime})
+endforeach()
 variant(with-afl afl-clang-fast ${c_flags} -O0 ${sources})
 
 # A map of more than AFL++'s classic 64 KiB, by way of guards that no code uses.

@@ -50,6 +50,7 @@ static void guess_word(const char *guess)
     sink = strncmp(guess, "by-strncmp", 10) == 0;
     sink = strcasecmp(guess, "by-strcasecmp") == 0;
     sink = strstr(guess, "by-strstr") != NULL;
+    sink = strcasestr(guess, "by-strcasestr") != NULL;
     sink = memmem(guess, size, "by-memmem", 9) != NULL;
     sink = size >= 9 && memcmp(guess, "by-memcmp", 9) == 0;
 }
