@@ -149,6 +149,11 @@ void seam_rpc_skip_caps(seam_rpc *rpc, const seam_capnp_object *payload)
 seam_capnp_decoded seam_rpc_read_content(const seam_rpc *rpc, const seam_capnp_object *payload,
                                          const seam_shape *shape, seam_capnp_objects objects)
 {
+    /* A few bytes can stand for megabytes of values, and one read can bring hundreds of messages.
+     */
+    enum { MOST_KEPT = 256 << 20 };
+    if (seam_rpc_arena(rpc)->used > MOST_KEPT)
+        return (seam_capnp_decoded){0};
     const seam_capnp_object content = seam_capnp_child(payload, SEAM_RPC_PAYLOAD_CONTENT_SLOT);
     return seam_capnp_decode(seam_rpc_arena(rpc), &content, shape, objects);
 }

@@ -169,6 +169,11 @@ class CapnProto(Misbehaving):
     def test_half_a_billion_elements_of_no_size_are_legal_and_not_read(self):
         self.assert_passes(wayward_capnp("empty-elements"), schema=CAPNP)
 
+    def test_many_small_callbacks_that_each_stand_for_megabytes_are_not_all_read(self):
+        self.most_memory = 1 << 30  # read in full, they would take 3 GB
+        self.conversation("seam-out/corpus/a.seam", "root.watch(listener: &1)")
+        self.watch((*CAPNP, "--runs", 1, "--", *wayward_capnp("amplified-callbacks")), 0)
+
     def test_endless_callbacks_are_a_hang(self):
         self.assert_habit("calls-back", "hang", "Tree.watch got no answer", *HURRIED)
 

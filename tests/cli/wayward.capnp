@@ -6,6 +6,7 @@ struct Node {
 
 interface Listener @0xe7b0a3c95d1f4832 {
   hear @0 (text :Text);
+  see @1 (nodes :List(Node));
 }
 
 interface Tree {

@@ -10,6 +10,7 @@ from typing import Iterator
 
 CALL, RETURN, FINISH, BOOTSTRAP = 2, 3, 4, 8
 GROW, WATCH = 1, 2
+SEE = 1
 LISTENER = 0xE7B0A3C95D1F4832
 SENDER_HOSTED = 1
 Words = list[int]
@@ -94,6 +95,10 @@ def call_back(habit: str, listener: int, incoming: Iterator[Words]) -> None:
         for words in incoming:
             if words[follow(words, 0)] & 0xFFFF == RETURN:
                 send(frame(FINISH, 1, 0, [0]) + callback(0, listener, 1))
+    if habit == "amplified-callbacks":
+        tail = [LISTENER, 0, to_struct(2, 1, 1), to_struct(3, 0, 2), 0, listener, 0]
+        nodes = [to_struct(1, 0, 1), 0, to_structs(0, 0), to_struct(400_000, 0, 0)]
+        send(b"".join(frame(CALL, 3, 3, [question | SEE << 32, *tail, *nodes]) for question in range(100)))
     if habit == "calls-back-unheeding":
         call = callback(0, listener, 1 << 15)
         for question in itertools.count():
