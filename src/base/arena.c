@@ -7,6 +7,13 @@
 
 enum { FIRST_BLOCK = 4096, LARGEST_KEPT_BLOCK = 1 << 20, FIRST_CAPACITY = 4 };
 
+/* Under ASan a poisoned gap follows each allocation, or an overflow would land in the next. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { GAP = 2 * alignof(max_align_t) };
+#else
+enum { GAP = 0 };
+#endif
+
 struct seam_arena_block {
     struct seam_arena_block *older;
     size_t size;
@@ -58,10 +65,10 @@ void *seam_arena_alloc(seam_arena *arena, size_t count, size_t size)
 {
     const size_t wanted = checked_size(count, size);
     const size_t padded = (wanted + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->newest || padded > (size_t)(arena->end - arena->next))
-        add_block(arena, padded);
+    if (!arena->newest || padded + GAP > (size_t)(arena->end - arena->next))
+        add_block(arena, padded + GAP);
     char *memory = arena->next;
-    arena->next += padded;
+    arena->next += padded + GAP;
     arena->used += padded;
     ASAN_UNPOISON_MEMORY_REGION(memory, wanted);
     return memset(memory, 0, wanted);
@@ -126,10 +133,14 @@ const char *seam_arena_printf(seam_arena *arena, const char *format, ...)
 
 void *seam_arena_grow(seam_arena *arena, const void *items, size_t count, size_t size)
 {
-    if (count == 0)
-        return seam_arena_alloc(arena, FIRST_CAPACITY, size);
-    const bool full = count >= FIRST_CAPACITY && (count & (count - 1)) == 0;
-    if (!full)
-        return (void *)items;
-    return memcpy(seam_arena_alloc(arena, count * 2, size), items, count * size);
+    char *array = (char *)items;
+    if (count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)) {
+        const size_t capacity = count ? count * 2 : FIRST_CAPACITY;
+        array = seam_arena_alloc(arena, capacity, size);
+        if (count > 0)
+            memcpy(array, items, count * size);
+        ASAN_POISON_MEMORY_REGION(array + count * size, (capacity - count) * size);
+    }
+    ASAN_UNPOISON_MEMORY_REGION(array + count * size, size);
+    return array;
 }
