@@ -38,7 +38,11 @@ static const char *skip_escape(const char *at, const char *end)
     ptrdiff_t size = at[1] == 'u' ? 6 : at[1] == 'x' ? 4 : at[1] == 'c' ? 3 : 2;
     if (size == 6 && (at[2] | ' ') == 'd' && at[3] && strchr("89abAB", at[3]))
         size = 12;
-    return at + SEAM_MIN(size, end - at);
+    at += SEAM_MIN(size, end - at);
+    /* What is escaped may be a character of several bytes. */
+    while (at < end && (*at & 0xc0) == 0x80)
+        at++;
+    return at;
 }
 
 /* Groups nest no deeper than PCRE2 allowed. */
