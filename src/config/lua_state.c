@@ -8,16 +8,32 @@
 
 enum { MOST_WORK = 100000000, WORK_BETWEEN_HOOKS = 1000 };
 
+/* For loops of few but costly instructions, such as those that copy a long text. */
+enum { MOST_CPU_SECONDS = 4 };
+
 /* The hook notices the first limit, and knows the line. The allocator refuses at the second. */
 enum { MOST_MEMORY = 512 << 20, REFUSED_MEMORY = 1 << 30 };
 #define TOO_MUCH_MEMORY "Lua needs more than 512 MiB here"
+
+/* Lua calls no message handler for want of memory, so the place is taken now. */
+static void note_starving(seam_lua *lua)
+{
+    for (int level = 0; lua_getstack(lua->state, level, &lua->starved); level++)
+        if (lua_getinfo(lua->state, "Sl", &lua->starved) && lua->starved.currentline > 0)
+            return;
+}
 
 static void *allocate(void *owner, void *block, size_t old_size, size_t size)
 {
     seam_lua *lua = owner;
     const size_t others = lua->memory - (block ? old_size : 0);
-    if (size > REFUSED_MEMORY - others)
+    if (size > REFUSED_MEMORY - others) {
+        lua->starved.currentline = 0;
+        /* A block that is being moved may be the very stack that would be read. */
+        if (!block)
+            note_starving(lua);
         return NULL;
+    }
     lua->memory = others + size;
     if (size > 0)
         return seam_resize(block, size, 1);
@@ -59,10 +75,32 @@ void seam_lua_stop(lua_State *L)
     abort();
 }
 
+static void watch(lua_State *L, lua_Debug *event);
+
+static _Noreturn void cut_off(lua_State *L, const char *limit)
+{
+    /* From now on every instruction fails, so that no pcall can go on. */
+    lua_sethook(L, watch, LUA_MASKCOUNT, 1);
+    seam_lua_fail(L, "still running after %s; is this an endless loop?", limit);
+}
+
+/* The clock costs a system call, so a run that ends before its first hook never reads it. */
+static void check_time(lua_State *L)
+{
+    seam_lua *lua = seam_lua_of(L);
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    if (lua->overdue == 0)
+        lua->overdue = now.tv_sec + 1 + MOST_CPU_SECONDS;
+    if (now.tv_sec >= lua->overdue)
+        cut_off(L, "4 s of CPU time");
+}
+
 static void watch(lua_State *L, lua_Debug *event)
 {
     (void)event;
     seam_lua *lua = seam_lua_of(L);
+    check_time(L);
     seam_lua_charge(L, WORK_BETWEEN_HOOKS);
     if (lua->memory > MOST_MEMORY)
         lua_gc(L, LUA_GCCOLLECT);
@@ -74,11 +112,8 @@ void seam_lua_charge(lua_State *L, size_t work)
 {
     seam_lua *lua = seam_lua_of(L);
     lua->work += work;
-    if (lua->work <= MOST_WORK)
-        return;
-    /* From now on every instruction fails, so that no pcall can go on. */
-    lua_sethook(L, watch, LUA_MASKCOUNT, 1);
-    seam_lua_fail(L, "still running after 100 million instructions; is this an endless loop?");
+    if (lua->work > MOST_WORK)
+        cut_off(L, "100 million instructions");
 }
 
 static bool starts_with_place(const seam_lua *lua, const char *message)
@@ -136,6 +171,7 @@ bool seam_lua_run(seam_lua *lua, void (*job)(lua_State *L, void *data), void *da
     const int top = lua_gettop(L);
     if (lua->runs++ == 0) {
         lua->work = 0;
+        lua->overdue = 0;
         lua_sethook(L, watch, LUA_MASKCOUNT, WORK_BETWEEN_HOOKS);
     }
     errand todo = {job, data};
@@ -145,7 +181,10 @@ bool seam_lua_run(seam_lua *lua, void (*job)(lua_State *L, void *data), void *da
     const int status = lua_pcall(L, 1, 0, top + 1);
     if (status != LUA_OK && lua_touserdata(L, -1) != lua && !lua->failed) {
         lua->failed = true;
-        if (status == LUA_ERRMEM)
+        if (status == LUA_ERRMEM && lua->starved.currentline > 0)
+            seam_error_set(&lua->failure, "%s%s:%d: " TOO_MUCH_MEMORY, lua->folder,
+                           lua->starved.short_src, lua->starved.currentline);
+        else if (status == LUA_ERRMEM)
             seam_error_set(&lua->failure, "%s%s: " TOO_MUCH_MEMORY, lua->folder, lua->running);
         else
             seam_error_set(&lua->failure, "%s", lua_tostring(L, -1));

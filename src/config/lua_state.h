@@ -11,6 +11,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <time.h>
 
 typedef struct {
     const char *name; /* within the folder */
@@ -40,6 +41,8 @@ typedef struct {
 
     unsigned runs; /* how many are in progress */
     size_t memory, work;
+    time_t overdue;      /* on the thread's CPU clock; 0 until the run has been looked at */
+    lua_Debug starved;   /* where memory was refused, if its `currentline` is positive */
     const char *running; /* the place of the function last called */
 } seam_lua;
 

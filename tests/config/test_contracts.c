@@ -160,7 +160,9 @@ static void a_mistake_in_a_contract_is_an_error_with_its_line(void **state)
          "2: seam.equal: a table holds"},
         {"local t, s = {}, ('x'):rep(1 << 16); while true do t[#t + 1] = s .. #t end",
          "2: Lua needs more"},
-        {"local s = ('x'):rep(1 << 30)", "1: Lua needs more"},
+        {"local s = ('x'):rep(1 << 30)", "2: Lua needs more"},
+        {"local s = ('x'):rep(1 << 20); while true do pcall(string.upper, s) end",
+         "2: still running after 4 s"},
         {"setmetatable({}, { __gc = print })", "2: __gc is not supported"},
     };
     for (size_t i = 0; i < SEAM_COUNT(cases); i++) {
