@@ -12,7 +12,7 @@ typedef struct {
     const char *at, *end;
     seam_json_fault *fault;
     seam_buffer unescaped;
-    size_t weight;
+    size_t weight, line;
     unsigned depth;
     bool lax;
 } reader;
@@ -62,7 +62,7 @@ static bool take(reader *r, char c)
 static void skip_space(reader *r)
 {
     while (r->at < r->end && (*r->at == ' ' || *r->at == '\n' || *r->at == '\r' || *r->at == '\t'))
-        r->at++;
+        r->line += *r->at++ == '\n';
 }
 
 static bool take_mark(reader *r, char c)
@@ -292,10 +292,14 @@ static const seam_value *read_record(reader *r)
 static const seam_value *read_container(reader *r)
 {
     if (r->depth == SEAM_MAX_DEPTH)
-        return fail(r, SEAM_JSON_TOO_DEEP, "the nesting is too deep");
+        return fail(r, SEAM_JSON_TOO_DEEP, "the nesting is deeper than 5,000 levels");
+    const size_t line = r->line;
     r->depth++;
     const seam_value *value = *r->at++ == '[' ? read_list(r) : read_record(r);
     r->depth--;
+    /* It was built just now, and nothing shares it yet. */
+    if (value && value->count > 0)
+        ((seam_value *)value)->line = line;
     return value;
 }
 
@@ -333,14 +337,14 @@ static const seam_value *read_value(reader *r)
     r->weight += VALUE_WEIGHT;
     const seam_value *value = read_by_first_byte(r);
     if (value && r->weight > SEAM_MAX_WEIGHT)
-        return fail(r, SEAM_JSON_TOO_LARGE, "the value is too large");
+        return fail(r, SEAM_JSON_TOO_LARGE, "the value is larger than 64 MiB");
     return value;
 }
 
 static const seam_value *read_document(reader *r)
 {
     if (rest(r).size > SEAM_MAX_WEIGHT)
-        return fail(r, SEAM_JSON_TOO_LARGE, "the text is too large");
+        return fail(r, SEAM_JSON_TOO_LARGE, "the text is larger than 64 MiB");
     const seam_bytes body = seam_bytes_skip_bom(rest(r));
     if (body.size < rest(r).size && !tolerate(r, SEAM_JSON_BOM, "there is a byte-order mark"))
         return NULL;
@@ -371,7 +375,12 @@ static const seam_value *read_all(seam_arena *arena, seam_bytes text, bool lax,
                                   seam_json_fault *fault)
 {
     const char *start = text.size > 0 ? text.data : "";
-    reader r = {.arena = arena, .at = start, .end = start + text.size, .fault = fault, .lax = lax};
+    reader r = {.arena = arena,
+                .at = start,
+                .end = start + text.size,
+                .fault = fault,
+                .line = 1,
+                .lax = lax};
     *fault = (seam_json_fault){0};
     const seam_value *value = read_document(&r);
     seam_buffer_free(&r.unescaped);

@@ -212,7 +212,10 @@ static void add_pointer(seam_buffer *out, const seam_place *place, unsigned hops
 const char *seam_documents_describe(seam_documents *documents, const seam_place *place)
 {
     seam_buffer out = {0};
-    seam_buffer_printf(&out, "%s#", place->resource->file);
+    seam_buffer_add_text(&out, place->resource->file);
+    if (place->resource->file_uri.size > 0 && place->value->line > 0)
+        seam_buffer_printf(&out, ":%zu: ", place->value->line);
+    seam_buffer_add_char(&out, '#');
     add_pointer(&out, place, LONGEST_DESCRIPTION);
     return seam_buffer_finish(&out, documents->arena).data;
 }

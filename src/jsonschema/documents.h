@@ -47,7 +47,7 @@ void seam_documents_close(seam_documents *documents);
 /* `record` has items. One that is in no document is taken to lie at the first one's root. */
 const seam_place *seam_documents_place(seam_documents *documents, const seam_value *record);
 
-/* Such as "api.json#/methods/3/params/0". */
+/* Such as "api.json:41: #/methods/3/params/0". Only a document from a file has lines. */
 const char *seam_documents_describe(seam_documents *documents, const seam_place *place);
 
 /* NULL when it leads nowhere: `err` gives the cause, and `*remote` whether the network might. */

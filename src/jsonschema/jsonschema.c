@@ -35,7 +35,8 @@ const seam_value *seam_json_schemas_resolve(seam_json_schemas *schemas, const se
         if (reference->kind != SEAM_VALUE_TEXT)
             seam_error_set(err, "it must be a string");
         else if (hops == LONGEST_CHAIN)
-            seam_error_set(err, "it leads only to further references");
+            seam_error_set(err, "it leads only to further references, past the limit of %d",
+                           LONGEST_CHAIN);
         else
             maybe_ref = seam_documents_follow(&schemas->documents, place, text, &remote, err);
         if (!maybe_ref) {
@@ -45,6 +46,20 @@ const seam_value *seam_json_schemas_resolve(seam_json_schemas *schemas, const se
             return NULL;
         }
     }
+}
+
+static const char *why_no_value(seam_json_schemas *schemas, const seam_rules *rules)
+{
+    seam_inquiry inquiry = {.reader = SEAM_READER_EXACT};
+    seam_validate(schemas, rules, seam_value_null(), &inquiry);
+    const char *cause = inquiry.gave_up
+                            ? "its references loop, or pass the limits of nesting or steps"
+                            : rules->caveat;
+    const char *place =
+        rules->place ? seam_documents_describe(&schemas->documents, rules->place) : NULL;
+    return seam_arena_printf(schemas->arena, "%s%sSeam finds no value that the schema allows%s%s",
+                             place ? place : "", place ? ": " : "", cause ? "; " : "",
+                             cause ? cause : "");
 }
 
 const seam_shape *seam_json_schemas_shape(seam_json_schemas *schemas, const seam_value *schema,
@@ -57,11 +72,7 @@ const seam_shape *seam_json_schemas_shape(seam_json_schemas *schemas, const seam
         return NULL;
     }
     const seam_shape *shape = seam_shape_of_rules(schemas, rules);
-    *caveat = rules->caveat;
-    if (!rules->plain)
-        *caveat =
-            seam_arena_printf(schemas->arena, "Seam finds no value that the schema allows%s%s",
-                              *caveat ? "; " : "", *caveat ? *caveat : "");
+    *caveat = rules->plain ? rules->caveat : why_no_value(schemas, rules);
     return shape;
 }
 

@@ -301,7 +301,7 @@ bool seam_reference_equal(const seam_reference *a, const seam_reference *b)
 
 static bool items_equal(const seam_value *a, const seam_value *b)
 {
-    if (a->count != b->count || a->format != b->format)
+    if (a->count != b->count || (a->kind == SEAM_VALUE_PAYLOAD && a->format != b->format))
         return false;
     for (size_t i = 0; i < a->count; i++)
         if ((a->names && !seam_bytes_equal(a->names[i], b->names[i])) ||

@@ -77,8 +77,11 @@ struct seam_value {
         struct {
             const seam_value *const *items;
             size_t count;
-            const seam_bytes *names;   /* record */
-            const seam_format *format; /* payload */
+            const seam_bytes *names; /* record */
+            union {
+                const seam_format *format; /* payload */
+                size_t line; /* where a list or record with items began in a JSON text, or 0 */
+            };
         };
     };
 };

@@ -88,7 +88,7 @@ static void files_are_found_beside_the_one_that_names_them(void **state)
     save(folder, "bad.json", "{\n\"type\" 1}");
     const char *path = save(folder, "main.json",
                             "[{\"$ref\":\"sub%20dir/a.json\"},{\"$ref\":\"bad.json\"},"
-                            "{\"$ref\":\"gone.json\"},{\"maximum\":3}]");
+                            "\r\n\n{\"$ref\":\"gone.json\"},{\"maximum\":3}]");
     const seam_value *all = json_file(path);
     seam_json_schemas *schemas = open_schemas(all, path, SEAM_JSON_DRAFT_07);
     const seam_shape *shape = seam_json_schemas_shape(schemas, all->items[0], &caveat, &err);
@@ -98,7 +98,7 @@ static void files_are_found_beside_the_one_that_names_them(void **state)
     assert_non_null(shape);
     assert_string_equal(seam_judge(&arena, shape, json("[4]")).why, "it is above the maximum of 3");
     assert_says(bad, "bad.json:2:8: ");
-    assert_says(gone, "main.json#/2/$ref: cannot follow \"gone.json\"");
+    assert_says(gone, "main.json:3: #/2/$ref: cannot follow \"gone.json\"");
 }
 
 static void a_long_chain_of_references_does_not_exhaust_the_stack(void **state)
@@ -113,7 +113,7 @@ static void a_long_chain_of_references_does_not_exhaust_the_stack(void **state)
     const char *caveat;
     const seam_shape *shape = shape_of(seam_buffer_finish(&schema, &arena).data, &caveat);
     assert_int_equal(seam_judge(&arena, shape, json("1")).validity, SEAM_UNKNOWN);
-    assert_non_null(caveat);
+    assert_says(caveat, "#: Seam finds no value that the schema allows; its references loop, or");
 }
 
 int main(void)
