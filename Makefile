@@ -1,5 +1,5 @@
 # A front for CMake. `make` needs only a C compiler and the `build` packages of
-# scripts/packages.txt; demo, the tests, lint, bench and deb install the Debian packages they need.
+# scripts/packages.txt; demo, the tests, fuzz, lint, bench and deb install the Debian packages they need.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 PACKAGES = scripts/install-packages.sh build example
 
-.PHONY: all demo test test-cluster lint bench bench-bugs install deb clean configure-tests
+.PHONY: all demo test test-cluster fuzz lint bench bench-bugs install deb clean configure-tests
 .NOTPARALLEL:
 
 all:
@@ -33,6 +33,18 @@ test-cluster:
 	@scripts/install-packages.sh build cluster
 	@$(MAKE) all
 	tests/cluster/run.sh $(BUILD)
+
+# Fuzzes Seam's own parsers, each for FUZZ_TIME seconds. Corpora and failing inputs stay in
+# FUZZ_BUILD/tests/fuzz.
+FUZZ_BUILD ?= $(BUILD)-fuzz
+FUZZ_TIME ?= 600
+FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
+fuzz:
+	@$(PACKAGES) test
+	CC=clang CXX=clang++ cmake -S . -B $(FUZZ_BUILD) -DSEAM_TESTS=ON -DSEAM_FUZZ=ON \
+	    -DCMAKE_C_FLAGS='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	cmake --build $(FUZZ_BUILD) -j $(JOBS) --target $(addprefix fuzz-,$(FUZZ_TARGETS))
+	tests/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_TIME) $(FUZZ_TARGETS)
 
 lint:
 	@$(PACKAGES) test lint
