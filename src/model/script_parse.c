@@ -372,6 +372,9 @@ static bool read_header(seam_scanner *scanner)
     const seam_bytes all = {scanner->at, (size_t)(scanner->end - scanner->at)};
     if (seam_bytes_starts_with(all, "\xff\xfe") || seam_bytes_starts_with(all, "\xfe\xff"))
         return SEAM_FAIL(scanner->err, "the file is UTF-16; save it as UTF-8");
+    /* Or the first comment would swallow the rest, and the replay would pass. */
+    if (memchr(all.data, '\r', all.size) && !memchr(all.data, '\n', all.size))
+        return SEAM_FAIL(scanner->err, "its lines end in CR alone; save it with LF or CRLF");
     uint64_t version;
     seam_scan_next_line(scanner);
     if (!seam_scan_accept_word(scanner, "seam"))

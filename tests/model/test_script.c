@@ -100,6 +100,7 @@ static void a_file_must_say_its_format(void **state)
     assert_refused("root.ping()\n", 1, "starts with the line 'seam 1'");
     assert_refused("\nseam 2\n", 2, "format 2");
     assert_refused("\xff\xfes", 1, "UTF-16");
+    assert_refused("seam 1\r# a comment\rroot.ping()\r", 1, "CR alone");
 }
 
 static void what_does_not_fit_the_schema_is_named_with_file_line_and_field(void **state)
