@@ -6,6 +6,8 @@
 #include "os/files.h"
 #include "json/read.h"
 
+enum { MOST_PARAMS = 1000 };
+
 typedef struct {
     seam_service *service;
     seam_arena *arena;
@@ -73,6 +75,8 @@ static bool read_params(loader *l, seam_method *method, const seam_value *object
         return true;
     if (params->kind != SEAM_VALUE_LIST)
         return SEAM_FAIL(&l->err, "\"params\" is not an array");
+    if (params->count > MOST_PARAMS)
+        return SEAM_FAIL(&l->err, "it has more than %d parameters", MOST_PARAMS);
     seam_field *fields = seam_arena_alloc(l->arena, params->count, sizeof *fields);
     for (size_t i = 0; i < params->count; i++) {
         if (!read_param(l, method, params->items[i], &fields[i])) {

@@ -87,8 +87,16 @@ bool seam_dictionary_parse(seam_dictionary *dictionary, const char *path, seam_b
     for (text = seam_bytes_skip_bom(text); !fault && text.size > 0; word.size = 0) {
         const seam_bytes line = trimmed(seam_bytes_take_line(&text));
         number++;
-        if (line.size > 0 && line.data[0] != '#' && !(fault = read_entry(line, &word)) && word.size)
+        if (memchr(line.data, '\r', line.size))
+            fault = "a line ends in CR alone; save the file with LF or CRLF";
+        else if (line.size > 0 && line.data[0] != '#')
+            fault = read_entry(line, &word);
+        if (fault || word.size == 0)
+            continue;
+        if (dictionary->known.count < MOST_ENTRIES)
             add_entry(dictionary, seam_buffer_bytes(&word));
+        else
+            fault = "dictionaries can hold at most 100,000 words and numbers";
     }
     seam_buffer_free(&word);
     dictionary->given_words = dictionary->word_count;

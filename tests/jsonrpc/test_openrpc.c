@@ -64,6 +64,22 @@ static void parameters_go_by_position_unless_the_version_allows_either(void **st
     }
 }
 
+static void a_method_with_too_many_parameters_is_skipped(void **state)
+{
+    (void)state;
+    seam_buffer params = {0};
+    for (int i = 0; i < 1000; i++)
+        seam_buffer_printf(&params, "%s{'name': 'p%d', 'schema': true}", i ? "," : "", i);
+    const char *most = seam_buffer_finish(&params, &test_arena).data;
+    const seam_schema *schema = load(seam_arena_printf(
+        &test_arena,
+        "{'methods': [{'name': 'a', 'params': [%s]}, {'name': 'b', 'params': [%s,1]}]}", most,
+        most));
+    assert_null(schema->methods[0]->skipped);
+    assert_contains(schema->methods[1]->skipped, "more than 1000 parameters");
+    seam_jsonrpc_unload(schema);
+}
+
 static void nothing_off_the_schema_names_a_real_method(void **state)
 {
     (void)state;
@@ -177,6 +193,7 @@ int main(void)
         cmocka_unit_test(a_broken_document_gets_its_file_line_and_cause),
         cmocka_unit_test(a_broken_method_is_skipped_and_the_rest_stay),
         cmocka_unit_test(parameters_go_by_position_unless_the_version_allows_either),
+        cmocka_unit_test(a_method_with_too_many_parameters_is_skipped),
         cmocka_unit_test(nothing_off_the_schema_names_a_real_method),
         cmocka_unit_test(examples_and_defaults_come_from_the_document),
         cmocka_unit_test(the_verdict_is_on_the_message_that_is_sent),

@@ -51,6 +51,17 @@ static void a_bad_line_is_named(void **state)
     assert_contains(complaint_about("\"\n"), "my.dict:1: expected");
     assert_contains(complaint_about("\"\\n\"\n"), "my.dict:1: the only escapes");
     assert_contains(complaint_about("\"\\x4\"\n"), "my.dict:1: the only escapes");
+    assert_contains(complaint_about("# words\r\"a\"\r"), "my.dict:1: a line ends in CR alone");
+}
+
+static void the_first_word_past_the_limit_is_named(void **state)
+{
+    (void)state;
+    seam_buffer text = {0};
+    for (int i = 0; i <= 100000; i++)
+        seam_buffer_printf(&text, "\"a long word %d\"\n", i);
+    assert_contains(complaint_about(seam_buffer_text(&text)), "my.dict:100001: dictionaries can");
+    seam_buffer_free(&text);
 }
 
 int main(void)
@@ -59,6 +70,7 @@ int main(void)
         cmocka_unit_test(names_levels_comments_escapes_and_crlf_are_read),
         cmocka_unit_test(digits_and_words_of_an_integers_width_are_numbers_too),
         cmocka_unit_test(a_bad_line_is_named),
+        cmocka_unit_test(the_first_word_past_the_limit_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
