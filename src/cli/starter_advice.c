@@ -215,12 +215,15 @@ static void list_fields(const adviser *a, const char *table, const seam_shape *r
     }
 }
 
-/* The first parameter of that kind, or NULL. */
+/* The first parameter of that kind that may be 0 or empty, or NULL. Contracts see only valid calls,
+ * so a rule about any other could never fire. */
 static const seam_field *parameter_of(const seam_method *method, seam_shape_kind kind)
 {
     for (size_t i = 0; i < method->params->field_count; i++) {
         const seam_field *field = &method->params->fields[i];
-        if (!field->off_schema && field->shape->kind == kind)
+        const seam_shape *shape = field->shape;
+        if (!field->off_schema && shape->kind == kind && shape->min <= 0 && shape->max >= 0 &&
+            !shape->narrow)
             return field;
     }
     return NULL;

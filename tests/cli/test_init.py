@@ -72,6 +72,12 @@ class Init(SeamTest):
         self.write("seam.lua", text[:contracts] + rule)
         self.assertEqual(self.search("--first", runs=200, status=1)["findings"][0]["check"], "contract")
 
+    def test_no_sample_contract_waits_for_a_value_that_the_schema_forbids(self):
+        forbidding = {"low": {"type": "integer", "minimum": 1}, "high": {"type": "integer", "maximum": -1},
+                      "long": {**TEXT, "minLength": 1}, "code": {**TEXT, "pattern": "^a+$"}}  # fmt: skip
+        self.assertNotIn("if args", self.init_from({"put": forbidding}))
+        self.assertIn('if args.note == ""', self.init_from({"put": {**forbidding, "note": TEXT}}))
+
     def test_options_become_keys_with_the_same_values(self):
         text = self.init_from(
             {"put": {"body": TEXT}}, "--payload", "put.body=json", "--timeout", "1.5ms", "--time", "2m",
