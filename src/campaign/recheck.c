@@ -45,7 +45,7 @@ static bool retry(retrial *r)
     seam_rig *rig = prover->rig;
     seam_error why;
     if (!is_playable(r, &why)) {
-        seam_findings_remark(r->findings, "cannot try again %s", why.message);
+        seam_findings_remark(r->findings, "not tried again: %s", why.message);
         return false;
     }
     const int tries = r->saved && r->saved->flaky ? FLAKY_TRIES : 1;

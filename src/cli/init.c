@@ -39,7 +39,7 @@ int seam_command_init(seam_invocation *invocation, seam_error *err)
     seam_buffer_add_text(&text,
                          "--- Seam reads this file; config.md in its manual explains each key.\n"
                          "--- Lines with two dashes are guesses from the schema: uncomment those "
-                         "that are true.\nreturn {\n");
+                         "that are true.\nreturn {\n  version = 1,\n");
     seam_starter_add_settings(arena, &text, settings);
     seam_starter_add_advice(arena, &text, &invocation->rig);
     seam_buffer_add_text(&text, "}\n");

@@ -9,6 +9,18 @@ typedef struct {
     void (*read)(seam_config *config);
 } key;
 
+enum { VERSION = 1 };
+
+/* Read first: a newer file may have keys that this Seam lacks. */
+static void check_version(seam_config *config)
+{
+    if (!seam_key_enter(config, "version"))
+        return;
+    if (seam_key_integer(config, 1, LUA_MAXINTEGER) > VERSION)
+        seam_key_fail(config, "this file is for a newer Seam; this one reads version %d", VERSION);
+    seam_key_leave(config);
+}
+
 /* Besides the options. Each table is read in its order. */
 static const key keys_before_schema[] = {
     {"command", seam_read_command}, {"formats", seam_read_formats}, {"env", seam_read_env},
@@ -53,6 +65,7 @@ static void add_name(seam_config *config, seam_words *names, const char *name)
 static void refuse_unknown_keys(seam_config *config)
 {
     seam_words names = {0};
+    add_name(config, &names, "version");
     for (size_t i = 0; i < SEAM_COUNT(keys_before_schema); i++)
         add_name(config, &names, keys_before_schema[i].name);
     for (size_t i = 0; i < SEAM_COUNT(keys_with_schema); i++)
@@ -87,6 +100,7 @@ static void read_file(lua_State *L, void *data)
     }
     if (!lua_istable(L, -1))
         seam_key_fail(config, "the file must return a table: return { ... }");
+    check_version(config);
     refuse_unknown_keys(config);
     read_options(config);
     read_keys(config, keys_before_schema, SEAM_COUNT(keys_before_schema));

@@ -52,7 +52,14 @@ static seam_link_status greet(seam_executor *executor, const seam_transcript *tr
     if (status != SEAM_LINK_TIMEOUT)
         return status;
     driver->greet_again(driver);
-    return await_answer(executor, transcript, executor->start_timeout - patience, heard);
+    int64_t budget = executor->start_timeout - patience;
+    const seam_link_status second = await_answer(executor, transcript, budget, heard);
+    /* A program that holds its replies back writes them out as it dies. */
+    if (second == SEAM_LINK_READY &&
+        executor->target->exchange(executor->target, &executor->out, &executor->in, &budget,
+                                   true) == SEAM_LINK_ENDED)
+        return SEAM_LINK_ENDED;
+    return second;
 }
 
 static void explain(seam_executor *executor, const seam_transcript *transcript,
@@ -64,7 +71,11 @@ static void explain(seam_executor *executor, const seam_transcript *transcript,
     if (status == SEAM_LINK_INTERRUPTED)
         seam_buffer_add_text(&text, "interrupted while the target was starting");
     else if (status == SEAM_LINK_ENDED)
-        seam_buffer_printf(&text, "the target ended at its start: %s", ending.summary);
+        seam_buffer_printf(&text, "the target ended at its start: %s%s", ending.summary,
+                           executor->driver->greet_again
+                               ? "\nSeam first asks for a method that the server lacks, which it "
+                                 "must refuse, flushing its reply"
+                               : "");
     else if (breach)
         seam_buffer_printf(&text, "the target's first message is wrong: %s", breach->text.data);
     else if (status == SEAM_LINK_CLOSED)
@@ -72,7 +83,7 @@ static void explain(seam_executor *executor, const seam_transcript *transcript,
     else
         seam_buffer_printf(&text,
                            "the target did not answer within %gs (--start-timeout). %s. A server "
-                           "must answer even a method that it lacks",
+                           "must flush each reply, and answer even a method that it lacks",
                            (double)executor->start_timeout / 1e6,
                            heard
                                ? "It wrote something else to its connection; logs belong on stderr"

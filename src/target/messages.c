@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <stdlib.h>
 
-enum { WINDOW = 32768, MESSAGE_SIZE = 8192, MOST_PLACES = 32 };
+enum { WINDOW = 32768, MESSAGE_SIZE = 8192, MOST_PLACES = 96 };
 enum {
     ABORTING = SEAM_DIED_ABORTING,
     FAILING = SEAM_DIED_FAILING,
@@ -19,6 +19,7 @@ enum {
 #define AFTER_C_PLACE ":[0-9]+: (.*)"
 #define RUST_PLACE "([^ ]+\\.rs):([0-9]+):[0-9]+:?$"
 #define GO_PLACE "^\t(.+\\.go):([0-9]+)"
+#define PYTHON_PLACE "File \"(.+)\", line ([0-9]+)"
 #define WHOLE_LINE "(.*)"
 
 /* The patterns are matched from the start of the line that holds the mark. */
@@ -54,8 +55,7 @@ static const struct message {
     {"JavaScript heap out of memory", NULL, ABORTING, NULL, "(JavaScript.*)", NULL},
     {"Error: ", "\nNode.js v", UNCAUGHT, "exception", WHOLE_LINE,
      "([^ ()]+\\.[cm]?[jt]s):([0-9]+):"},
-    {"Traceback (most recent call last):", NULL, UNCAUGHT, "exception", "\n([^ ].*)",
-     "File \"(.+)\", line ([0-9]+).*(\n    .*)*\n[^ ]"},
+    {"Traceback (most recent call last):", NULL, UNCAUGHT, "exception", "\n([^ ].*)", PYTHON_PLACE},
 };
 
 /* Fills in the first two groups, and moves `*text` past the match. */
@@ -77,18 +77,20 @@ static bool match(const char *pattern, const char **text, seam_bytes groups[2])
     return true;
 }
 
-/* The first place in the program's own code, or else the first. */
+/* The innermost place in the program's own code, or else the innermost. Python lists that last. */
 static void read_place(const char *pattern, const char *text, seam_fault *fault)
 {
+    const bool inwards = strcmp(pattern, PYTHON_PLACE) == 0;
     seam_bytes groups[2] = {SEAM_LITERAL(""), SEAM_LITERAL("")};
-    for (int i = 0; i < MOST_PLACES && match(pattern, &text, groups); i++) {
+    bool has_own = false;
+    for (int i = 0; i < MOST_PLACES && (inwards || !has_own) && match(pattern, &text, groups);
+         i++) {
         const bool own = seam_file_is_own(groups[0]);
-        if (own || i == 0) {
+        if (own || i == 0 || (inwards && !has_own)) {
             fault->file = groups[0];
             fault->line = strtoul(groups[1].data, NULL, 10);
         }
-        if (own)
-            return;
+        has_own |= own;
     }
 }
 

@@ -113,6 +113,10 @@ class Init(SeamTest):
         self.assert_trouble(("init", *NOTES), "seam.lua exists already")
         self.assertEqual(path.read_text(encoding="utf-8"), "return {} -- mine\n")
 
+    def test_a_file_for_a_newer_seam_is_refused_before_its_unknown_keys(self):
+        self.write("seam.lua", "return { novelty = true, version = 2 }")
+        self.assert_trouble(("list", *NOTES), "seam.lua", "newer Seam")
+
     def test_a_broken_file_is_left_alone(self):
         path = self.write("seam.lua", "return {{{")
         self.assert_trouble(("init", *NOTES), "seam.lua exists already")

@@ -81,6 +81,29 @@ class OpenRpc(JsonTest):
         self.assertEqual([finding["check"] for finding in summary["findings"]], ["protocol"])
         self.assertIn("a method that it lacks", summary["findings"][0]["message"])
 
+    def test_a_server_that_never_flushes_is_told_so_and_not_blamed_for_a_crash(self):
+        script = """import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    assert request["method"] == "seam.unknown"
+    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "error": {"code": -32601, "message": "no"}}))
+"""
+        schema = notes()[: notes().index("--")]
+        words = ("run", "--start-timeout", "2s", *schema, "--", sys.executable, "-E", "-c", script)
+        self.assert_trouble(words, "flushing its reply")
+
+    def test_an_uncaught_exception_in_a_library_is_placed_in_the_servers_own_code(self):
+        server = self.write("server.py", """import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    if request["method"] != "seam.unknown":
+        json.loads("{")
+    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "error": {"code": -32601, "message": "no"}}), flush=True)
+""")  # fmt: skip
+        schema = notes()[: notes().index("--")]
+        summary = self.search("--first", *schema, "--", sys.executable, server, runs=5, status=1)
+        self.assertIn("(server.py:5)", summary["findings"][0]["message"])
+
     def test_the_other_checks_apply(self):
         self.assert_found(notes("no-limit"), "accepted-invalid", "text")
         self.assert_found(notes("wrong-result"), "result-schema", "find")
