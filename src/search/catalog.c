@@ -19,6 +19,7 @@ static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
         for (size_t i = 0; i < shape->option_count && shape != shape->wire; i++) {
             SEAM_PUSH(&scratch, queue.items, queue.count, output);
             queue.items[queue.count - 1].shape = shape->options[i];
+            queue.items[queue.count - 1].may_differ |= shape->option_count > 2;
         }
         const size_t parts = shape->kind == SEAM_SHAPE_LIST ? 2 : shape->field_count;
         for (size_t i = 0; i < parts && output.hop_count < DEEPEST_OUTPUT; i++) {

@@ -20,6 +20,7 @@ typedef struct {
     const seam_shape *shape;
     uint64_t words;   /* of the nearest field's name */
     uint64_t context; /* the words of the names around it, the method's included */
+    bool may_differ;  /* the schema allows several other kinds of value there */
     uint64_t aliases; /* the words of fields that have proved to want it */
     bool id_like;
 } seam_output;

@@ -42,11 +42,12 @@ static bool wins(seam_draft *draft, ballot *votes, size_t weight)
     return better;
 }
 
-/* A typed peer cannot send a number or bytes as text. */
+/* A typed peer cannot send a number or bytes as text, nor what may turn out to be anything. */
 static bool is_barred(const seam_draft *draft, const seam_output *output, const seam_need *need)
 {
-    return draft->manners.valid_only && need->shape->kind == SEAM_SHAPE_TEXT &&
-           output->shape->kind != SEAM_SHAPE_TEXT;
+    return draft->manners.valid_only &&
+           (output->may_differ ||
+            (need->shape->kind == SEAM_SHAPE_TEXT && output->shape->kind != SEAM_SHAPE_TEXT));
 }
 
 /* Deep parts are often absent, and a list may show what other conversations left behind. */
