@@ -3,6 +3,7 @@
 #include "config/node.h"
 #include "os/clock.h"
 #include "report/trace.h"
+#include "search/relink.h"
 #include "search/shrink.h"
 
 enum {
@@ -164,6 +165,10 @@ static bool fails(const trial *t, const seam_conversation *conversation, bool sa
         const bool flaky = t->proof->flaky;
         *t->proof = seam_proof_of(prover, conversation, &result, failure);
         t->proof->flaky = flaky;
+        const seam_conversation relinked =
+            seam_relink(&scratch, conversation, &result.play.transcript);
+        if (relinked.steps != conversation->steps)
+            t->proof->relinked = seam_conversation_clone(prover->arena, relinked);
     }
     seam_arena_free(&scratch);
     if (prover->tick)
@@ -256,6 +261,10 @@ static bool holds_up(seam_prover *prover, seam_proof *proof, const seam_conversa
 bool seam_proof_shrink(seam_prover *prover, seam_proof *proof)
 {
     const seam_rig *rig = prover->rig;
+    const seam_conversation relinked = proof->relinked;
+    if (relinked.count > 0 && seam_conversation_in_order(prover->arena, &relinked))
+        fails(&(trial){.prover = prover, .proof = proof, .hasty = is_hang(proof)}, &relinked, true,
+              true);
     const seam_conversation whole = proof->conversation =
         seam_conversation_tidy(prover->arena, proof->conversation);
     trial t = {

@@ -10,9 +10,10 @@ typedef struct {
     seam_conversation conversation;
     seam_failure failure; /* without its call */
     seam_bytes log, report;
-    const char *spinning_in;   /* as in seam_play */
-    seam_conversation as_sent; /* the last few calls, as in seam_replayer */
-    uint64_t *accepted;        /* hashes of the first few calls that succeeded and need no other */
+    const char *spinning_in;    /* as in seam_play */
+    seam_conversation as_sent;  /* the last few calls, as in seam_replayer */
+    seam_conversation relinked; /* see search/relink.h; empty if it would be the same */
+    uint64_t *accepted;         /* hashes of the first few calls that succeeded and need no other */
     size_t accepted_count;
     seam_arrow *arrows;
     size_t arrow_count;
