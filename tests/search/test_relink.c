@@ -16,7 +16,7 @@ static void an_id_that_is_spelled_out_becomes_a_reference(void **state)
 {
     (void)state;
     assert_string_equal(relinked("root.open()\nroot.open()\nconnect\nroot.find(id: 1002)\n"),
-                        "root.open()\n$1 = root.open()\nconnect\nroot.find(id: $1.id)\n");
+                        "root.open()\n$2 = root.open()\nconnect\nroot.find(id: $2.id)\n");
 }
 
 static void a_value_that_the_target_only_echoed_stays(void **state)
