@@ -13,6 +13,7 @@ enum {
     /* What the search may spend on restarts that it asks for. */
     RUN_TO_RESTARTS_RATIO = 3,
     CONVERSATIONS_FOR_A_RESTART = 10,
+    NEEDED_TO_HELPFUL_RATIO = 20,
     LARGEST_HISTORY = 24 << 20,
     LIVES_BETWEEN_LEAK_CHECKS = 16,
     /* What a failure costs, in ordinary conversations. Guesses, not timings, so that seeds repeat.
@@ -215,21 +216,20 @@ static void check_for_leaks(worker *w)
         deal_with_failures(w, &nothing);
 }
 
-static bool can_afford_restart(const worker *w)
+static bool can_afford_restart(const worker *w, bool needed)
 {
+    const int64_t count = w->restarts_asked * (needed ? 1 : NEEDED_TO_HELPFUL_RATIO);
     if (w->shift.runs.given)
-        return w->restarts_asked * CONVERSATIONS_FOR_A_RESTART <=
-               (int64_t)w->summary->conversations;
-    return w->restarts_asked * w->rig->start_cost * RUN_TO_RESTARTS_RATIO <=
-           seam_clock_now() - w->began;
+        return count * CONVERSATIONS_FOR_A_RESTART <= (int64_t)w->summary->conversations;
+    return count * w->rig->start_cost * RUN_TO_RESTARTS_RATIO <= seam_clock_now() - w->began;
 }
 
-static bool restart(seam_runner *runner)
+static bool restart(seam_runner *runner, bool needed)
 {
     worker *w = (worker *)runner;
-    if (!can_afford_restart(w))
+    if (!can_afford_restart(w, needed))
         return false;
-    if (is_leak_check_due((uint64_t)++w->restarts_asked))
+    if (++w->restarts_asked % LIVES_BETWEEN_LEAK_CHECKS == 0)
         check_for_leaks(w);
     seam_executor_stop(&w->rig->executor);
     return true;

@@ -56,7 +56,8 @@ bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transc
     /* The fourth, the sixteenth, and so on. */
     if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555554)) == 0)
         return false;
-    const bool cleared = !is_accepted(search, &recipes->items[0]) && seam_search_restart(search) &&
+    const bool cleared = !is_accepted(search, &recipes->items[0]) &&
+                         seam_search_restart(search, true) &&
                          is_accepted(search, &recipes->items[0]);
     if (cleared)
         seam_map_put(&jams->sightings, key)->number = FIRST_TESTED - 1;

@@ -200,7 +200,7 @@ static bool do_follow_up(seam_search *search)
     if (!seam_mutate_follow_up(&draft))
         return true;
     if (seam_uniques_renew(&search->uniques, &search->work, last).steps != last.steps)
-        seam_search_restart(search);
+        seam_search_restart(search, true);
     take_sequel(&search->sequeller, &draft.conversation, NULL);
     return true;
 }

@@ -106,7 +106,7 @@ struct seam_search {
 /* triage.c */
 
 /* Has the next play start afresh. False if that is too dear just now. */
-bool seam_search_restart(seam_search *search);
+bool seam_search_restart(seam_search *search, bool needed);
 
 seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entry *parent);
 

@@ -26,9 +26,9 @@ seam_draft seam_search_draft(seam_search *search, seam_rng *rng, const seam_entr
     };
 }
 
-bool seam_search_restart(seam_search *search)
+bool seam_search_restart(seam_search *search, bool needed)
 {
-    search->afresh = search->runner->restart && search->runner->restart(search->runner);
+    search->afresh = search->runner->restart && search->runner->restart(search->runner, needed);
     search->calls += search->afresh ? CALLS_IN_A_RESTART : 0;
     return search->afresh;
 }
@@ -204,7 +204,7 @@ static void consider_passages(seam_search *search, const seam_conversation *conv
 static const seam_play *run_again(seam_search *search, const seam_conversation *conversation)
 {
     if (search->gambling)
-        seam_search_restart(search);
+        seam_search_restart(search, false);
     return seam_search_run(search, conversation, false);
 }
 
