@@ -156,6 +156,10 @@ double seam_value_to_double(const seam_value *value);
 /* Bytes of a string or items of a list, repeats included. */
 size_t seam_value_length(const seam_value *value);
 
+/* The path to item `position` of `container`, which is at `path`. Borrows the item's name. */
+seam_reference seam_reference_to_item(seam_arena *arena, seam_reference path,
+                                      const seam_value *container, size_t position);
+
 /* Equal as written: same kinds, spellings and order. */
 bool seam_value_equal(const seam_value *a, const seam_value *b);
 bool seam_reference_equal(const seam_reference *a, const seam_reference *b);

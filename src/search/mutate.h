@@ -21,9 +21,6 @@ bool seam_mutate_probe_lifetime(seam_draft *draft, const seam_method *closer);
 /* Adds each call that can use what the last step, a call, returned or worked on. False for none. */
 bool seam_mutate_follow_up(seam_draft *draft);
 
-/* Adds a call like one that was accepted before, on objects and ids that are there already. */
-bool seam_draft_add_call_at_hand(seam_draft *draft, const seam_method *method);
-
 /* The mutators for rules (mutate_rules.c). False: did not apply. */
 bool seam_mutate_add_rule(seam_draft *draft);
 bool seam_mutate_change_rule(seam_draft *draft);

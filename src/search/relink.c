@@ -31,16 +31,8 @@ static void note_received(linker *l, seam_reference path, const seam_value *valu
     }
     if (!seam_value_has_items(value) || path.hop_count == DEEPEST)
         return;
-    for (size_t i = 0; i < value->count && (value->names || i < ITEMS_SEEN); i++) {
-        seam_hop *hops = seam_arena_alloc(&l->scratch, path.hop_count + 1, sizeof *hops);
-        for (size_t k = 0; k < path.hop_count; k++)
-            hops[k] = path.hops[k];
-        hops[path.hop_count] = value->names
-                                   ? (seam_hop){.name = value->names[i]}
-                                   : (seam_hop){.kind = SEAM_HOP_ITEM, .index = (int32_t)i};
-        note_received(l, (seam_reference){path.label, hops, path.hop_count + 1, 0, 0},
-                      value->items[i]);
-    }
+    for (size_t i = 0; i < value->count && (value->names || i < ITEMS_SEEN); i++)
+        note_received(l, seam_reference_to_item(&l->scratch, path, value, i), value->items[i]);
 }
 
 static seam_step linked(linker *l, seam_arena *arena, seam_step step)

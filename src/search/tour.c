@@ -39,7 +39,8 @@ static const seam_value *rebind(seam_draft *draft, const seam_conversation *sour
     return link || is_handle ? link : like_link(draft, source, *old->reference);
 }
 
-bool seam_draft_add_call_at_hand(seam_draft *draft, const seam_method *method)
+/* Adds a call like one that was accepted before, on objects and ids that are there already. */
+static bool add_call_at_hand(seam_draft *draft, const seam_method *method)
 {
     const seam_recipes *recipes = seam_corpus_recipes(draft->corpus, method);
     const bool was_sealed = draft->sealed;
@@ -127,7 +128,7 @@ static void embellish(seam_draft *draft, seam_step step)
         if (seam_draft_chance(draft, waits ? 70 : 20))
             seam_draft_insert(draft, seam_step_about(SEAM_STEP_CANCEL, call));
     } else if (seam_draft_chance(draft, waits ? 60 : 12)) {
-        seam_draft_add_call_at_hand(draft, step.method);
+        add_call_at_hand(draft, step.method);
     }
 }
 
@@ -173,7 +174,7 @@ void seam_mutate_tour(seam_draft *draft)
         draft->position = before.count;
         if (order[i]->off_schema || !seam_draft_chance(draft, percent))
             continue;
-        if (!seam_draft_add_call_at_hand(draft, order[i])) {
+        if (!add_call_at_hand(draft, order[i])) {
             if (newcomers > 0 && seam_draft_chance(draft, 25))
                 newcomers -= seam_draft_add_call(draft, order[i]) != 0;
             continue;
@@ -194,7 +195,7 @@ static bool add_dependent_call(seam_draft *draft, const seam_method *method)
     const seam_conversation before = draft->conversation;
     draft->position = before.count;
     if (seam_corpus_recipes(draft->corpus, method)->count > 0 && !method->waits &&
-        seam_draft_add_call_at_hand(draft, method) &&
+        add_call_at_hand(draft, method) &&
         refers_to_anything(&draft->conversation.steps[before.count]))
         return true;
     draft->conversation = before;

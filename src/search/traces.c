@@ -13,21 +13,16 @@ static void observe(seam_arena *arena, seam_trace *trace, seam_reference path,
     if (trace->observation_count >= MOST_OBSERVATIONS)
         return;
     if (value->kind == SEAM_VALUE_INTEGER ||
-        (seam_value_is_string(value) && value->bytes.size >= 4 && value->bytes.size <= 256))
+        (seam_value_is_string(value) && value->bytes.size >= 4 && value->bytes.size <= 256)) {
+        /* The path's names belong to the play. */
+        const seam_value *link = seam_value_clone(arena, seam_value_reference(arena, path));
         SEAM_PUSH(arena, trace->observations, trace->observation_count,
-                  (seam_observation){path, seam_value_clone(arena, value)});
+                  (seam_observation){*link->reference, seam_value_clone(arena, value)});
+    }
     if (!seam_value_has_items(value) || path.hop_count >= DEEPEST_OBSERVATION)
         return;
-    for (size_t i = 0; i < value->count && (value->names || i < ITEMS_OBSERVED); i++) {
-        seam_hop *hops = seam_arena_alloc(arena, path.hop_count + 1, sizeof *hops);
-        for (size_t k = 0; k < path.hop_count; k++)
-            hops[k] = path.hops[k];
-        hops[path.hop_count] = value->names
-                                   ? (seam_hop){.name = seam_arena_copy(arena, value->names[i])}
-                                   : (seam_hop){.kind = SEAM_HOP_ITEM, .index = (int32_t)i};
-        observe(arena, trace, (seam_reference){path.label, hops, path.hop_count + 1, 0, 0},
-                value->items[i]);
-    }
+    for (size_t i = 0; i < value->count && (value->names || i < ITEMS_OBSERVED); i++)
+        observe(arena, trace, seam_reference_to_item(arena, path, value, i), value->items[i]);
 }
 
 /* The slot that holds `place`, or the free one where it belongs. */

@@ -6,7 +6,6 @@ enum {
     CALLS_IN_A_RESTART = 30,
     CALLS_IN_A_CONNECTION = 2,
     MOST_TRIMS = 32,
-    SHORT_ENOUGH = 1,
     UNSTEADY_TRIES = 3,
     MOST_UNSTEADY = 100000,
     DEAREST_STUDIED = 40
@@ -230,8 +229,7 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
     seam_arena_reset(arena);
     seam_news news = seam_novelty_of(&search->novelty, arena, play);
     seam_conversation kept = *conversation;
-    const bool is_short = conversation->count <= SHORT_ENOUGH;
-    if (news.novel && !search->options.manners.client && !is_short &&
+    if (news.novel && !search->options.manners.client && conversation->count > 1 &&
         (play = run_again(search, conversation))) {
         const seam_news novel = seam_novelty_novel_part(&search->novelty, arena, news);
         const seam_news steady = seam_novelty_repeated(&search->novelty, arena, novel, play);
