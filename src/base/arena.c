@@ -102,6 +102,12 @@ void seam_arena_free(seam_arena *arena)
     *arena = (seam_arena){0};
 }
 
+void *seam_arena_copy_array(seam_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = seam_arena_alloc(arena, count, size);
+    return count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
 seam_bytes seam_arena_copy(seam_arena *arena, seam_bytes bytes)
 {
     char *copy = seam_arena_alloc(arena, bytes.size + 1, 1);

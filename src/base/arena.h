@@ -20,6 +20,10 @@ void *seam_arena_alloc(seam_arena *arena, size_t count, size_t size)
 void seam_arena_reset(seam_arena *arena);
 void seam_arena_free(seam_arena *arena);
 
+/* A copy of an array. `items` may be NULL if `count` is 0. */
+void *seam_arena_copy_array(seam_arena *arena, const void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
 /* A NUL follows the copy, so `.data` also serves as a C string. */
 seam_bytes seam_arena_copy(seam_arena *arena, seam_bytes bytes);
 const char *seam_arena_printf(seam_arena *arena, const char *format, ...) SEAM_PRINTF(2, 3);

@@ -143,9 +143,8 @@ static unsigned loss_of(const seam_failure *failure)
 static unsigned deal_with_failures(worker *w, const seam_conversation *conversation)
 {
     seam_play *play = &w->result.play;
-    const seam_bytes features = {(const char *)play->features.items,
-                                 play->features.count * sizeof(uint32_t)};
-    play->features.items = (const void *)seam_arena_copy(&w->play_arena, features).data;
+    play->features.items = seam_arena_copy_array(
+        &w->play_arena, play->features.items, play->features.count, sizeof *play->features.items);
     const int64_t last_moment =
         w->ends == INT64_MAX ? w->ends : w->ends + OVERTIME - 3 * OVERTIME / 10;
     unsigned loss = 0;

@@ -11,12 +11,10 @@ void seam_player_end_passage(seam_player *player, const seam_step *next_rule)
     seam_arena *arena = player->transcript->arena;
     seam_play *play = player->play;
     const seam_features features = seam_player_take_features(player);
-    const seam_bytes bytes = {(const char *)features.items,
-                              features.count * sizeof *features.items};
+    const uint32_t *kept =
+        seam_arena_copy_array(arena, features.items, features.count, sizeof *kept);
     SEAM_PUSH(arena, play->passages, play->passage_count,
-              (seam_passage){player->last_rule,
-                             {.items = (const void *)seam_arena_copy(arena, bytes).data,
-                              .count = features.count}});
+              (seam_passage){player->last_rule, {.items = kept, .count = features.count}});
     player->last_rule = next_rule;
 }
 

@@ -65,8 +65,8 @@ seam_conversation seam_conversation_insert(seam_arena *arena, seam_conversation 
 seam_conversation seam_conversation_replace(seam_arena *arena, seam_conversation conversation,
                                             size_t position, seam_step step)
 {
-    seam_step *steps = seam_arena_alloc(arena, conversation.count, sizeof *steps);
-    memcpy(steps, conversation.steps, conversation.count * sizeof *steps);
+    seam_step *steps =
+        seam_arena_copy_array(arena, conversation.steps, conversation.count, sizeof *steps);
     steps[position] = step;
     conversation.steps = steps;
     return conversation;

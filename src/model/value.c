@@ -387,11 +387,10 @@ uint64_t seam_value_hash(const seam_value *value, uint64_t seed)
 
 static const seam_value *clone_reference(seam_arena *arena, seam_reference reference)
 {
-    seam_hop *hops = seam_arena_alloc(arena, reference.hop_count, sizeof *hops);
-    for (size_t i = 0; i < reference.hop_count; i++) {
-        hops[i] = reference.hops[i];
+    seam_hop *hops =
+        seam_arena_copy_array(arena, reference.hops, reference.hop_count, sizeof *hops);
+    for (size_t i = 0; i < reference.hop_count; i++)
         hops[i].name = seam_arena_copy(arena, hops[i].name);
-    }
     reference.hops = hops;
     return seam_value_reference(arena, reference);
 }

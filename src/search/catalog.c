@@ -47,8 +47,8 @@ static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
                              shape->kind == SEAM_SHAPE_RECORD;
         if (shape->kind != SEAM_SHAPE_HANDLE && (!carries || outputs.count >= MOST_OUTPUTS))
             continue;
-        const seam_bytes hops = {(const char *)output.hops, output.hop_count * sizeof(seam_hop)};
-        output.hops = (const void *)seam_arena_copy(arena, hops).data;
+        output.hops =
+            seam_arena_copy_array(arena, output.hops, output.hop_count, sizeof *output.hops);
         SEAM_PUSH(arena, outputs.items, outputs.count, output);
     }
     seam_arena_free(&scratch);

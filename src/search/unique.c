@@ -133,9 +133,9 @@ seam_conversation seam_uniques_renew(seam_uniques *uniques, seam_arena *arena,
                                           ? seam_uniques_draw(uniques, arena, site)
                                           : NULL;
             if (value && !steps) {
-                steps = seam_arena_alloc(arena, conversation.count, sizeof *steps);
-                conversation.steps =
-                    memcpy(steps, conversation.steps, conversation.count * sizeof *steps);
+                steps = seam_arena_copy_array(arena, conversation.steps, conversation.count,
+                                              sizeof *steps);
+                conversation.steps = steps;
             }
             if (value)
                 replace_everywhere(arena, steps + place, conversation.count - place, site, value);

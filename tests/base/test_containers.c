@@ -46,6 +46,18 @@ static void copies_and_formatted_text_end_in_a_nul(void **state)
     assert_int_equal(strlen(seam_arena_printf(&test_arena, "%100000d", 1)), 100000);
 }
 
+static void a_copied_array_is_its_own_and_may_be_empty(void **state)
+{
+    (void)state;
+    uint32_t numbers[] = {7, 8, 9};
+    const uint32_t *copy = seam_arena_copy_array(&test_arena, numbers, 3, sizeof *copy);
+    numbers[2] = 0;
+    assert_true(copy[0] == 7 && copy[1] == 8 && copy[2] == 9);
+    const size_t used = test_arena.used;
+    seam_arena_copy_array(&test_arena, NULL, 0, sizeof *copy);
+    assert_int_equal(test_arena.used, used);
+}
+
 static void a_buffer_is_a_queue_of_bytes(void **state)
 {
     (void)state;
@@ -103,6 +115,7 @@ int main(void)
         cmocka_unit_test(arena_memory_is_zeroed_and_aligned_after_a_reset_too),
         cmocka_unit_test(pushed_arrays_keep_their_items_in_linear_space),
         cmocka_unit_test(copies_and_formatted_text_end_in_a_nul),
+        cmocka_unit_test(a_copied_array_is_its_own_and_may_be_empty),
         cmocka_unit_test(a_buffer_is_a_queue_of_bytes),
         cmocka_unit_test(a_map_agrees_with_an_array_through_puts_and_removals),
         cmocka_unit_test(random_numbers_are_those_of_splitmix64),
