@@ -287,16 +287,25 @@ size_t seam_value_length(const seam_value *value)
     return (has_bytes(value) ? value->bytes.size : value->count) * value->times;
 }
 
+const seam_hop *seam_hops_extend(seam_arena *arena, const seam_hop *hops, size_t count,
+                                 seam_hop last)
+{
+    seam_hop *longer = seam_arena_alloc(arena, count + 1, sizeof *longer);
+    for (size_t i = 0; i < count; i++)
+        longer[i] = hops[i];
+    longer[count] = last;
+    return longer;
+}
+
 seam_reference seam_reference_to_item(seam_arena *arena, seam_reference path,
                                       const seam_value *container, size_t position)
 {
-    seam_hop *hops = seam_arena_alloc(arena, path.hop_count + 1, sizeof *hops);
-    for (size_t i = 0; i < path.hop_count; i++)
-        hops[i] = path.hops[i];
-    hops[path.hop_count] = container->names
-                               ? (seam_hop){.name = container->names[position]}
-                               : (seam_hop){.kind = SEAM_HOP_ITEM, .index = (int32_t)position};
-    return (seam_reference){.label = path.label, .hops = hops, .hop_count = path.hop_count + 1};
+    const seam_hop hop = container->names
+                             ? (seam_hop){.name = container->names[position]}
+                             : (seam_hop){.kind = SEAM_HOP_ITEM, .index = (int32_t)position};
+    return (seam_reference){.label = path.label,
+                            .hops = seam_hops_extend(arena, path.hops, path.hop_count, hop),
+                            .hop_count = path.hop_count + 1};
 }
 
 bool seam_reference_equal(const seam_reference *a, const seam_reference *b)

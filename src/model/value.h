@@ -156,6 +156,10 @@ double seam_value_to_double(const seam_value *value);
 /* Bytes of a string or items of a list, repeats included. */
 size_t seam_value_length(const seam_value *value);
 
+/* A copy of the `count` hops, with one more at the end. */
+const seam_hop *seam_hops_extend(seam_arena *arena, const seam_hop *hops, size_t count,
+                                 seam_hop last);
+
 /* The path to item `position` of `container`, which is at `path`. Borrows the item's name. */
 seam_reference seam_reference_to_item(seam_arena *arena, seam_reference path,
                                       const seam_value *container, size_t position);

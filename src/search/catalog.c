@@ -4,6 +4,45 @@
 
 enum { DEEPEST_OUTPUT = 6, MOST_OUTPUTS = 64, MOST_VISITS = 2000 };
 
+static seam_output part_of(seam_arena *arena, seam_output whole, seam_hop hop,
+                           const seam_shape *shape)
+{
+    seam_output part = whole;
+    part.hops = seam_hops_extend(arena, whole.hops, whole.hop_count, hop);
+    part.hop_count++;
+    part.shape = shape;
+    if (hop.kind == SEAM_HOP_FIELD) {
+        part.context = seam_words_join(whole.context, whole.words);
+        part.words = seam_name_words(hop.name);
+        part.id_like = seam_name_is_id_like(hop.name);
+    }
+    return part;
+}
+
+/* Adds the options of a choice, the first and last items of a list, and the fields of a record. */
+static void queue_parts(seam_arena *arena, seam_outputs *queue, seam_output whole)
+{
+    const seam_shape *shape = whole.shape;
+    for (size_t i = 0; i < shape->option_count && shape != shape->wire; i++) {
+        seam_output option = whole;
+        option.shape = shape->options[i];
+        option.may_differ |= shape->option_count > 2;
+        SEAM_PUSH(arena, queue->items, queue->count, option);
+    }
+    if (whole.hop_count >= DEEPEST_OUTPUT)
+        return;
+    for (int32_t index = 0; shape->kind == SEAM_SHAPE_LIST && index >= -1; index--)
+        SEAM_PUSH(arena, queue->items, queue->count,
+                  part_of(arena, whole, (seam_hop){.kind = SEAM_HOP_ITEM, .index = index},
+                          shape->element));
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const seam_field *field = &shape->fields[i];
+        if (!field->off_schema)
+            SEAM_PUSH(arena, queue->items, queue->count,
+                      part_of(arena, whole, (seam_hop){.name = field->name}, field->shape));
+    }
+}
+
 /* Breadth first, so that the limits cut off the deepest parts. Handles are never cut off. */
 static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
                                const seam_shape *whole)
@@ -16,32 +55,7 @@ static seam_outputs outputs_of(seam_arena *arena, const seam_method *method,
     for (size_t next = 0; next < queue.count && next < MOST_VISITS; next++) {
         seam_output output = queue.items[next];
         const seam_shape *shape = output.shape;
-        for (size_t i = 0; i < shape->option_count && shape != shape->wire; i++) {
-            SEAM_PUSH(&scratch, queue.items, queue.count, output);
-            queue.items[queue.count - 1].shape = shape->options[i];
-            queue.items[queue.count - 1].may_differ |= shape->option_count > 2;
-        }
-        const size_t parts = shape->kind == SEAM_SHAPE_LIST ? 2 : shape->field_count;
-        for (size_t i = 0; i < parts && output.hop_count < DEEPEST_OUTPUT; i++) {
-            seam_output part = output;
-            seam_hop *hops = seam_arena_alloc(&scratch, ++part.hop_count, sizeof *hops);
-            for (size_t k = 0; k < output.hop_count; k++)
-                hops[k] = output.hops[k];
-            part.hops = hops;
-            if (shape->kind == SEAM_SHAPE_LIST) {
-                hops[output.hop_count] = (seam_hop){.kind = SEAM_HOP_ITEM, .index = -(int32_t)i};
-                part.shape = shape->element;
-            } else if (shape->fields[i].off_schema) {
-                continue;
-            } else {
-                hops[output.hop_count] = (seam_hop){.name = shape->fields[i].name};
-                part.shape = shape->fields[i].shape;
-                part.context = seam_words_join(output.context, output.words);
-                part.words = seam_name_words(shape->fields[i].name);
-                part.id_like = seam_name_is_id_like(shape->fields[i].name);
-            }
-            SEAM_PUSH(&scratch, queue.items, queue.count, part);
-        }
+        queue_parts(&scratch, &queue, output);
         const bool carries = shape->kind == SEAM_SHAPE_INTEGER || shape->kind == SEAM_SHAPE_REAL ||
                              shape->kind == SEAM_SHAPE_TEXT || shape->kind == SEAM_SHAPE_BYTES ||
                              shape->kind == SEAM_SHAPE_RECORD;
