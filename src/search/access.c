@@ -6,7 +6,7 @@ enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, LONGEST_LEAD_UP = 16, MOST_FOO
 
 static bool works(const seam_search *search, const seam_method *method)
 {
-    return seam_corpus_recipes(&search->corpus, method)->count > 0;
+    return seam_corpus_has_recipe(&search->corpus, method);
 }
 
 void seam_search_note_successes(seam_search *search, const seam_conversation *conversation,
@@ -31,9 +31,7 @@ void seam_search_note_successes(seam_search *search, const seam_conversation *co
 
 static seam_outcome play_last(seam_search *search, const seam_conversation *conversation)
 {
-    const seam_play *play = seam_search_run(search, conversation, false);
-    const seam_step *last = &conversation->steps[conversation->count - 1];
-    return play ? seam_transcript_outcome_of(&play->transcript, last) : SEAM_OUTCOME_DROPPED;
+    return seam_last_outcome(conversation, seam_search_run(search, conversation, false));
 }
 
 /* Plays it with new values at the sites whose bits are set. */

@@ -19,6 +19,11 @@ const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_me
     return recipes ? recipes : &none;
 }
 
+bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method)
+{
+    return seam_corpus_recipes(corpus, method)->count > 0;
+}
+
 static const seam_step *step_of(const seam_recipe *recipe)
 {
     return &recipe->entry->conversation.steps[recipe->place];

@@ -54,6 +54,9 @@ seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, s
 /* How much an entry deserves work: the more, the more rarely its code has run since. */
 double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty);
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
+
+/* Whether it holds a call of the method that the target accepted. */
+bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method);
 void seam_corpus_free(seam_corpus *corpus);
 
 #endif

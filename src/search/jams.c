@@ -36,8 +36,7 @@ static bool is_accepted(seam_search *search, const seam_recipe *recipe)
     seam_conversation conversation = recipe->entry->conversation;
     conversation.count = recipe->place + 1;
     const seam_play *play = seam_search_try(search, &conversation, false).play;
-    return play && seam_transcript_outcome_of(
-                       &play->transcript, &conversation.steps[recipe->place]) == SEAM_OUTCOME_OK;
+    return seam_last_outcome(&conversation, play) == SEAM_OUTCOME_OK;
 }
 
 bool seam_search_test_for_jam(seam_search *search, const seam_transcript *transcript)

@@ -100,7 +100,7 @@ const seam_value *seam_draft_new_link(seam_draft *draft, const seam_need *need, 
         bool barred = is_barred(draft, p->output, need);
         for (const seam_underway *u = draft->underway; u; u = u->outer)
             barred |= u->method == method;
-        const bool proven = seam_corpus_recipes(draft->corpus, method)->count > 0;
+        const bool proven = seam_corpus_has_recipe(draft->corpus, method);
         if (!barred && wins(draft, &votes, p->weight * (proven ? 8 : 1)))
             chosen = p->output;
     }

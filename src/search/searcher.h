@@ -119,6 +119,9 @@ seam_trial seam_search_try(seam_search *search, const seam_conversation *convers
 const seam_play *seam_search_run(seam_search *search, const seam_conversation *conversation,
                                  bool compare);
 
+/* How the last step came out in that play of the conversation; DROPPED if `play` is NULL. */
+seam_outcome seam_last_outcome(const seam_conversation *conversation, const seam_play *play);
+
 /* Takes the conversation into the corpus if its play shows anything new. May play again. */
 void seam_search_consider(seam_search *search, const seam_conversation *conversation,
                           const seam_play *play);

@@ -40,9 +40,9 @@ seam_sweep_verdict seam_search_take_value(seam_sweeper *sweeper, const seam_conv
     if (!play)
         return search->over ? SEAM_SWEEP_STOP : SEAM_SWEEP_COSTLY;
     const seam_step *last = &variant->steps[variant->count - 1];
-    if (seam_transcript_outcome_of(&play->transcript, last) == SEAM_OUTCOME_OK &&
-        last->times == 1 && last->args->weight <= HEAVIEST_FOLLOWED &&
-        !last->method->changes_nothing && search->accepted_count < MOST_FOLLOWED)
+    if (seam_last_outcome(variant, play) == SEAM_OUTCOME_OK && last->times == 1 &&
+        last->args->weight <= HEAVIEST_FOLLOWED && !last->method->changes_nothing &&
+        search->accepted_count < MOST_FOLLOWED)
         SEAM_PUSH(&search->arena, search->accepted, search->accepted_count,
                   seam_conversation_clone(&search->arena, *variant));
     seam_search_consider_as_is(search, variant, play);
@@ -66,8 +66,8 @@ static void sweep_method(seam_search *search, const seam_method *method, seam_sw
     }
 }
 
-/* The call with as many of the fields that it leaves out as the target will take. A fault mostly
- * needs one odd value among ordinary ones. */
+/* The last call, with as many of the fields that it leaves out as the target will take. A fault
+ * mostly needs one odd value among ordinary ones. */
 static seam_draft filled_in(seam_search *search, seam_draft draft)
 {
     for (size_t i = 0; i < MOST_FILLED && !search->over; i++) {
@@ -86,9 +86,7 @@ static seam_draft filled_in(seam_search *search, seam_draft draft)
             seam_conversation_replace(draft.arena, fuller.conversation, fuller.position,
                                       seam_sites_set(draft.arena, &sites, i, value));
         const seam_play *play = seam_search_run(search, &fuller.conversation, false);
-        if (play && seam_transcript_outcome_of(&play->transcript,
-                                               &fuller.conversation.steps[fuller.position]) ==
-                        SEAM_OUTCOME_OK) {
+        if (seam_last_outcome(&fuller.conversation, play) == SEAM_OUTCOME_OK) {
             seam_search_adopt(search, &fuller.conversation, play);
             draft = fuller;
         }
@@ -125,7 +123,7 @@ static const seam_method *next_to_sweep(const seam_search *search, seam_sweep_pa
         const seam_method *method =
             search->catalog.callable[(search->first_swept + i) % search->catalog.callable_count];
         const sweep_state state = search->sweeps[pass][method->index];
-        const bool works = seam_corpus_recipes(&search->corpus, method)->count > 0;
+        const bool works = seam_corpus_has_recipe(&search->corpus, method);
         const int rank = state != SWEPT && works ? 2 : state == UNSWEPT;
         next = rank > best_rank ? method : next;
         best_rank = SEAM_MAX(rank, best_rank);

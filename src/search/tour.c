@@ -194,7 +194,7 @@ static bool add_dependent_call(seam_draft *draft, const seam_method *method)
 {
     const seam_conversation before = draft->conversation;
     draft->position = before.count;
-    if (seam_corpus_recipes(draft->corpus, method)->count > 0 && !method->waits &&
+    if (seam_corpus_has_recipe(draft->corpus, method) && !method->waits &&
         add_call_at_hand(draft, method) &&
         refers_to_anything(&draft->conversation.steps[before.count]))
         return true;

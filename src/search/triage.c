@@ -78,6 +78,12 @@ const seam_play *seam_search_run(seam_search *search, const seam_conversation *c
     return trial.loss ? NULL : trial.play;
 }
 
+seam_outcome seam_last_outcome(const seam_conversation *conversation, const seam_play *play)
+{
+    const seam_step *last = &conversation->steps[conversation->count - 1];
+    return play ? seam_transcript_outcome_of(&play->transcript, last) : SEAM_OUTCOME_DROPPED;
+}
+
 /* Rules that are there already would get in the way of those that the sweep adds. */
 static size_t clutter_of(const seam_entry *entry)
 {
@@ -141,6 +147,21 @@ static void admit(seam_search *search, const seam_conversation *conversation, co
         SEAM_PUSH(&search->arena, search->unextended.items, search->unextended.count, entry);
     if (!entry->malformed && !search->options.manners.client && seam_entry_is_open_ended(entry))
         SEAM_PUSH(&search->arena, search->untoured.items, search->untoured.count, entry);
+}
+
+/* Begins the triage of a play, and forgets the one before. */
+static seam_news news_of(seam_search *search, const seam_play *play)
+{
+    seam_arena_reset(&search->triage);
+    return seam_novelty_of(&search->novelty, &search->triage, play);
+}
+
+static void admit_if_new(seam_search *search, const seam_conversation *conversation,
+                         const seam_play *play, seam_origin origin)
+{
+    const seam_news news = news_of(search, play);
+    if (news.count > 0)
+        admit(search, conversation, play, news, origin);
 }
 
 static bool still_shows(seam_search *search, const seam_conversation *conversation, seam_news news)
@@ -226,8 +247,7 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
 {
     seam_arena *arena = &search->triage;
     consider_passages(search, conversation, play);
-    seam_arena_reset(arena);
-    seam_news news = seam_novelty_of(&search->novelty, arena, play);
+    seam_news news = news_of(search, play);
     seam_conversation kept = *conversation;
     if (news.novel && !search->options.manners.client && conversation->count > 1 &&
         (play = run_again(search, conversation))) {
@@ -250,18 +270,13 @@ void seam_search_consider(seam_search *search, const seam_conversation *conversa
 void seam_search_adopt(seam_search *search, const seam_conversation *conversation,
                        const seam_play *play)
 {
-    seam_arena_reset(&search->triage);
-    admit(search, conversation, play, seam_novelty_of(&search->novelty, &search->triage, play),
-          SEAM_ORIGIN_NEW);
+    admit(search, conversation, play, news_of(search, play), SEAM_ORIGIN_NEW);
 }
 
 void seam_search_consider_as_is(seam_search *search, const seam_conversation *conversation,
                                 const seam_play *play)
 {
-    seam_arena_reset(&search->triage);
-    const seam_news news = seam_novelty_of(&search->novelty, &search->triage, play);
-    if (news.count > 0)
-        admit(search, conversation, play, news, SEAM_ORIGIN_NEW);
+    admit_if_new(search, conversation, play, SEAM_ORIGIN_NEW);
 }
 
 static bool calls_skipped(const seam_search *search, const seam_conversation *conversation)
@@ -278,13 +293,10 @@ void seam_search_offer(seam_search *search, const seam_conversation *conversatio
                        seam_origin origin)
 {
     seam_arena_reset(&search->work);
-    seam_arena_reset(&search->triage);
     const seam_conversation seed =
         seam_conversation_without_expectations(&search->work, *conversation);
     const seam_play *play =
         calls_skipped(search, &seed) ? NULL : seam_search_run(search, &seed, false);
-    const seam_news news =
-        play ? seam_novelty_of(&search->novelty, &search->triage, play) : (seam_news){0};
-    if (news.count > 0)
-        admit(search, &seed, play, news, origin);
+    if (play)
+        admit_if_new(search, &seed, play, origin);
 }
