@@ -113,38 +113,6 @@ seam_bytes seam_boundary_text(seam_rng *rng)
     return SEAM_PICK(rng, odd_texts);
 }
 
-static const seam_value *layer_towards(seam_arena *arena, const seam_shape *shape,
-                                       const seam_shape *goal, unsigned left)
-{
-    const bool is_list = shape->kind == SEAM_SHAPE_LIST;
-    const size_t ways = is_list ? 1 : shape->field_count + shape->option_count;
-    for (size_t i = 0; i < ways && left > 0; i++) {
-        const seam_field *field = i < shape->field_count ? &shape->fields[i] : NULL;
-        const seam_shape *part = field     ? field->shape
-                                 : is_list ? shape->element
-                                           : shape->options[i];
-        if (field && field->off_schema)
-            continue;
-        const bool arrived = part == goal || (part->fields && part->fields == goal->fields);
-        const seam_value *inner = arrived && !shape->options ? seam_value_hole() : NULL;
-        if (!inner && (part != part->wire || part == goal))
-            inner = layer_towards(arena, part, goal, left - 1);
-        if (inner && field)
-            return seam_value_with_field(arena, seam_shape_plain(arena, shape), field->name, inner);
-        if (inner && is_list)
-            return seam_value_insert(arena, seam_value_list(arena, NULL, 0), 0, (seam_bytes){0},
-                                     inner);
-        if (inner)
-            return inner;
-    }
-    return NULL;
-}
-
-const seam_value *seam_recursion_layer(seam_arena *arena, const seam_shape *shape)
-{
-    return layer_towards(arena, shape, shape, LONGEST_RECURSION_PATH);
-}
-
 static size_t characters_in(const seam_value *value)
 {
     size_t count = 0;
@@ -321,12 +289,40 @@ static void offer_lists(gatherer *g, const seam_shape *shape)
     offer_lengths(g, shape, list_of(arena, item, NULL));
 }
 
+/* A layer for a nest, if `goal` is within `left` moves of `shape`; else NULL. */
+static const seam_value *layer_towards(seam_arena *arena, const seam_shape *shape,
+                                       const seam_shape *goal, unsigned left)
+{
+    const bool is_list = shape->kind == SEAM_SHAPE_LIST;
+    const size_t ways = is_list ? 1 : shape->field_count + shape->option_count;
+    for (size_t i = 0; i < ways && left > 0; i++) {
+        const seam_field *field = i < shape->field_count ? &shape->fields[i] : NULL;
+        const seam_shape *part = field     ? field->shape
+                                 : is_list ? shape->element
+                                           : shape->options[i];
+        if (field && field->off_schema)
+            continue;
+        const bool arrived = part == goal || (part->fields && part->fields == goal->fields);
+        const seam_value *inner = arrived && !shape->options ? seam_value_hole() : NULL;
+        if (!inner && (part != part->wire || part == goal))
+            inner = layer_towards(arena, part, goal, left - 1);
+        if (inner && field)
+            return seam_value_with_field(arena, seam_shape_plain(arena, shape), field->name, inner);
+        if (inner && is_list)
+            return seam_value_insert(arena, seam_value_list(arena, NULL, 0), 0, (seam_bytes){0},
+                                     inner);
+        if (inner)
+            return inner;
+    }
+    return NULL;
+}
+
 static void offer_nests(gatherer *g, const seam_shape *shape)
 {
     /* Libraries stop at 64 levels of pointers or so, and programs at round numbers. */
     static const uint32_t depths[] = {2, 8, 9, 16, 17, 28, 33, 60, 65, 129, 513, 1025};
     seam_arena *arena = g->draft->arena;
-    const seam_value *layer = seam_recursion_layer(arena, shape);
+    const seam_value *layer = layer_towards(arena, shape, shape, LONGEST_RECURSION_PATH);
     for (size_t i = 0; layer && i < SEAM_COUNT(depths); i++)
         offer(g, seam_value_nest(arena, depths[i], layer, seam_shape_plain(arena, shape)));
 }

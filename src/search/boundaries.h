@@ -27,9 +27,6 @@ uint32_t seam_boundary_length(seam_rng *rng, const seam_shape *shape);
 seam_bytes seam_boundary_text(seam_rng *rng);
 const seam_value *seam_boundary_real(seam_arena *arena, seam_rng *rng, const seam_shape *shape);
 
-/* A layer for a nest, if the shape can hold itself; else NULL. */
-const seam_value *seam_recursion_layer(seam_arena *arena, const seam_shape *shape);
-
 /* Whether the draft's manners allow this value, judging by its outermost level. */
 bool seam_draft_allows(const seam_draft *draft, const seam_shape *shape, const seam_value *value);
 

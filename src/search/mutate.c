@@ -278,15 +278,21 @@ static const struct mutator {
     {2, 10, seam_mutate_change_rule},
 };
 
+static unsigned weight_of(const seam_draft *draft, const struct mutator *mutator)
+{
+    return draft->manners.client ? mutator->client_weight : mutator->weight;
+}
+
 static const struct mutator *choose_mutator(seam_draft *draft)
 {
-    size_t ticket = seam_draft_below(draft, 100);
-    for (const struct mutator *mutator = mutators;; mutator++) {
-        const unsigned weight = draft->manners.client ? mutator->client_weight : mutator->weight;
-        if (ticket < weight)
-            return mutator;
-        ticket -= weight;
-    }
+    size_t total = 0;
+    for (size_t i = 0; i < SEAM_COUNT(mutators); i++)
+        total += weight_of(draft, &mutators[i]);
+    const struct mutator *mutator = mutators;
+    for (size_t ticket = seam_draft_below(draft, total); ticket >= weight_of(draft, mutator);
+         mutator++)
+        ticket -= weight_of(draft, mutator);
+    return mutator;
 }
 
 bool seam_mutate(seam_draft *draft)

@@ -14,9 +14,6 @@ enum {
     CONTENDERS = 4
 };
 
-/* The kinds of work share the calls in these proportions, while each has any to do. */
-static const unsigned shares[WORK_KINDS] = {48, 10, 5, 24, 2, 8, 2, 3};
-
 static bool play_hint(seam_hinter *hinter, const seam_conversation *conversation, seam_arena *arena,
                       seam_trace *trace)
 {
@@ -205,19 +202,32 @@ static bool do_follow_up(seam_search *search)
     return true;
 }
 
+/* The kinds of work share the calls in these proportions, while each has any to do. */
+static const struct {
+    bool (*run)(seam_search *search); /* does one piece; false if there was none */
+    unsigned share;
+    bool gambles;
+} works[WORK_KINDS] = {
+    [WORK_ACCESS] = {do_access, 48, false},
+    [WORK_TOURS] = {do_tours, 10, true},
+    [WORK_FOLLOW_UPS] = {do_follow_up, 5, false},
+    [WORK_QUICK_SWEEP] = {seam_search_quick_sweep, 24, false},
+    [WORK_THOROUGH_SWEEP] = {seam_search_thorough_sweep, 2, false},
+    [WORK_HINTS] = {do_hints, 8, false},
+    [WORK_SEQUELS] = {do_sequels, 2, false},
+    [WORK_MUTATE] = {do_mutate, 3, true},
+};
+
 static void do_next_work(seam_search *search)
 {
-    static bool (*const works[WORK_KINDS])(seam_search * search) = {
-        do_access, do_tours,   do_follow_up, seam_search_quick_sweep, seam_search_thorough_sweep,
-        do_hints,  do_sequels, do_mutate};
     size_t due = 0;
     for (size_t kind = 1; kind < WORK_KINDS; kind++)
         if (search->spent[kind] < search->spent[due])
             due = kind;
     const uint64_t before = search->calls;
-    search->gambling = due == WORK_TOURS || due == WORK_MUTATE;
-    if (works[due](search))
-        search->spent[due] += (double)(search->calls - before + 1) / shares[due];
+    search->gambling = works[due].gambles;
+    if (works[due].run(search))
+        search->spent[due] += (double)(search->calls - before + 1) / works[due].share;
     else
         search->spent[due] = search->spent[WORK_MUTATE] + 1;
 }
