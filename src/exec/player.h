@@ -1,5 +1,6 @@
-/* The state of one play, shared by the parts of the executor: steps (executor.c), the event loop
- * (link.c), references (lookup.c) and answers to the target's calls (serve.c). */
+/* The state of one play, shared by the parts of the executor: the course of a conversation
+ * (executor.c), single steps (steps.c), the event loop (link.c), references (lookup.c) and answers
+ * to the target's calls (serve.c). */
 #ifndef SEAM_EXEC_PLAYER_H
 #define SEAM_EXEC_PLAYER_H
 
@@ -50,6 +51,14 @@ typedef struct {
     const seam_step *last_rule;
     bool hang_up; /* a rule asked for a disconnect */
 } seam_player;
+
+/* steps.c */
+
+void seam_player_step(seam_player *player, const seam_step *step);
+
+/* Waits for a call whose result is wanted now, so it holds back no answer that is merely late.
+ * False if the call is still pending. */
+bool seam_player_await_result(seam_player *player, const seam_call *call);
 
 /* start.c */
 

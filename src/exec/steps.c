@@ -1,0 +1,174 @@
+/* What each kind of step does. */
+#include "exec/player.h"
+
+/* Started calls are sent together, but no more than this piles up. */
+enum { MOST_UNSENT = 1 << 20 };
+
+static void note_step(seam_player *player, const seam_step *step)
+{
+    seam_transcript_add(player->transcript, (seam_event){.kind = SEAM_EVENT_STEP, .step = step});
+}
+
+bool seam_player_await_result(seam_player *player, const seam_call *call)
+{
+    while (call->outcome == SEAM_OUTCOME_PENDING && !call->incoming) {
+        seam_player_await(player, call);
+        if (call->outcome == SEAM_OUTCOME_PENDING &&
+            !seam_player_answer_withheld(player, SEAM_ANSWER_LATE))
+            return false;
+    }
+    return true;
+}
+
+static void play_call(seam_player *player, const seam_step *step)
+{
+    for (uint32_t i = 0; i < step->times && !player->over; i++) {
+        seam_call *call;
+        while (!(call = seam_player_call(player, step)) && player->needed &&
+               seam_player_await_result(player, player->needed))
+            continue;
+        if (!call) {
+            if (!player->over)
+                seam_player_skip(player, step, player->expander.failure);
+            return;
+        }
+        player->labelled[step->label] = call;
+        if (step->kind == SEAM_STEP_CALL)
+            seam_player_await(player, call);
+        else
+            player->excused |= step->method->waits;
+        if (step->kind == SEAM_STEP_CALL ? player->options.careful
+                                         : player->executor->out.size > MOST_UNSENT)
+            seam_player_settle(player);
+    }
+}
+
+static seam_call *call_of(seam_player *player, const seam_step *step)
+{
+    seam_call *call = player->labelled[step->subject->reference->label];
+    if (!call)
+        seam_player_skip(player, step, "its call was not made");
+    return call;
+}
+
+static void cancel(seam_player *player, seam_call *call)
+{
+    player->executor->driver->cancel(player->executor->driver, call);
+    seam_transcript_settle(player->transcript, call, SEAM_OUTCOME_CANCELLED);
+}
+
+static void play_cancel(seam_player *player, const seam_step *step)
+{
+    seam_call *call = call_of(player, step);
+    if (!call)
+        return;
+    /* Otherwise the target would mostly read both at once, and never begin the call. */
+    if (call->outcome == SEAM_OUTCOME_PENDING)
+        seam_player_settle(player);
+    note_step(player, step);
+    if (call->outcome == SEAM_OUTCOME_PENDING)
+        cancel(player, call);
+}
+
+static void play_release(seam_player *player, const seam_step *step)
+{
+    const seam_reference *reference = step->subject->reference;
+    const seam_call *producer = player->labelled[reference->label];
+    if (producer)
+        seam_player_await_result(player, producer);
+    const seam_value *object = NULL;
+    player->expander.failure = "there is nothing to release";
+    if (player->executor->connected &&
+        !(producer && !producer->incoming && producer->outcome == SEAM_OUTCOME_PENDING))
+        object = seam_player_object(player, reference);
+    if (!object) {
+        seam_player_skip(player, step, player->expander.failure);
+        return;
+    }
+    note_step(player, step);
+    player->executor->driver->release(player->executor->driver, object);
+    if (player->options.careful)
+        seam_player_settle(player);
+}
+
+static void play_disconnect(seam_player *player, const seam_step *step)
+{
+    seam_player_settle(player);
+    if (player->over)
+        return;
+    note_step(player, step);
+    seam_player_disconnect(player);
+}
+
+static void play_raw(seam_player *player, const seam_step *step)
+{
+    const seam_value *bytes = seam_expand(&player->expander, NULL, step->value);
+    if (!bytes || !player->executor->connected) {
+        seam_player_skip(player, step, bytes ? "there is no connection" : player->expander.failure);
+        return;
+    }
+    note_step(player, step);
+    seam_driver *driver = player->executor->driver;
+    if (!driver->send_raw)
+        seam_buffer_add(&player->executor->out, bytes->bytes);
+    if (!driver->send_raw || !driver->send_raw(driver, bytes->bytes))
+        player->excused = player->sent_raw = true;
+    seam_player_settle(player);
+}
+
+static void play_expect(seam_player *player, const seam_step *step)
+{
+    const seam_reference *path = step->subject->reference;
+    seam_event event = {
+        .kind = SEAM_EVENT_STEP, .step = step, .call = player->labelled[path->label]};
+    if (event.call) {
+        seam_player_await_result(player, event.call);
+        event.found = seam_value_follow(
+            player->transcript->arena, event.call->incoming ? event.call->args : event.call->result,
+            path->hops, path->hop_count);
+    }
+    /* An expectation that cannot be tested is recorded all the same, and does not hold. */
+    if (step->value && !(event.value = seam_expand(&player->expander, NULL, step->value)))
+        event.text = seam_bytes_of(player->expander.failure);
+    if (!player->over)
+        seam_transcript_add(player->transcript, event);
+}
+
+void seam_player_step(seam_player *player, const seam_step *step)
+{
+    const seam_call *awaited;
+    switch (step->kind) {
+    case SEAM_STEP_CALL:
+    case SEAM_STEP_START:
+        play_call(player, step);
+        break;
+    case SEAM_STEP_AWAIT:
+        if ((awaited = call_of(player, step)))
+            seam_player_await_result(player, awaited);
+        break;
+    case SEAM_STEP_CANCEL:
+        play_cancel(player, step);
+        break;
+    case SEAM_STEP_RELEASE:
+        play_release(player, step);
+        break;
+    case SEAM_STEP_DISCONNECT:
+        play_disconnect(player, step);
+        break;
+    case SEAM_STEP_CONNECT:
+        play_disconnect(player, step);
+        if (!player->over && !player->executor->client)
+            seam_player_connect(player);
+        break;
+    case SEAM_STEP_RAW:
+        play_raw(player, step);
+        break;
+    case SEAM_STEP_EXPECT_OK:
+    case SEAM_STEP_EXPECT_ERROR:
+    case SEAM_STEP_EXPECT_VALUE:
+        play_expect(player, step);
+        break;
+    case SEAM_STEP_RULE:
+        break;
+    }
+}
