@@ -120,6 +120,7 @@ bool seam_check(seam_checker *checker, seam_evidence evidence, seam_failures *fa
                                   .twin = evidence.twin,
                                   .twin_is_other = evidence.twin_is_other,
                                   .client = evidence.client,
+                                  .connect_restarts = evidence.connect_restarts,
                                   .err = err};
     seam_failures *found = &inspection.failures;
     for (; inspection.check < SEAM_COUNT(checks) && !transcript->interrupted; inspection.check++) {

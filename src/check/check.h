@@ -73,6 +73,7 @@ typedef struct {
     const seam_transcript *twin; /* the same conversation on a second process, or NULL */
     bool twin_is_other;          /* which runs another program */
     bool client;
+    bool connect_restarts; /* the target has one connection, so a `connect` step restarts it */
 } seam_evidence;
 
 /* The failures live in the play's arena. False for a mistake in a contract. */

@@ -10,7 +10,7 @@ typedef struct {
     const seam_transcript *transcript;
     seam_arena *arena;
     const seam_transcript *twin;
-    bool twin_is_other, client;
+    bool twin_is_other, client, connect_restarts;
     size_t check; /* the row of the one that is running */
     seam_error *err;
     bool failed; /* see `err` */

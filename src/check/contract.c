@@ -86,6 +86,9 @@ static void show_calls(seam_inspection *inspection)
     for (size_t i = 0; i < transcript->event_count && !*lost && !inspection->failed; i++) {
         const seam_event *event = &transcript->events[i];
         const seam_call *call = event->call;
+        if (event->kind == SEAM_EVENT_STEP && event->step->kind == SEAM_STEP_CONNECT &&
+            inspection->connect_restarts)
+            contracts->forget(contracts);
         if ((event->kind != SEAM_EVENT_CALL && event->kind != SEAM_EVENT_REPLY) ||
             !contracts->cover(contracts, call->method))
             continue;

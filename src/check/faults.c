@@ -103,26 +103,39 @@ static bool came_from_seam(const seam_transcript *transcript, seam_bytes sign)
     return false;
 }
 
+/* The first sign in an error that is the target's own, or NULL. */
+static const char *sign_in(seam_inspection *inspection, seam_bytes error)
+{
+    seam_map *clean = &inspection->checker->clean_errors;
+    const uint64_t hash = seam_hash_bytes(error, 0);
+    if (seam_map_find(clean, hash))
+        return NULL;
+    bool quotes = false;
+    for (size_t i = 0; i < SEAM_COUNT(signs); i++) {
+        const seam_bytes sign = seam_bytes_of(signs[i]);
+        if (seam_bytes_find(error, sign) == SIZE_MAX)
+            continue;
+        if (!came_from_seam(inspection->transcript, sign))
+            return signs[i];
+        quotes = true;
+    }
+    if (!quotes && clean->count < MOST_REMEMBERED)
+        seam_map_put(clean, hash);
+    return NULL;
+}
+
 void seam_check_internal_error(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
-    seam_map *clean = &inspection->checker->clean_errors;
     for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
         if (call->incoming || call->pipelined || call->outcome != SEAM_OUTCOME_ERROR)
             continue;
         const seam_bytes error =
             seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, (size_t)LONGEST_SEARCHED));
-        const uint64_t hash = seam_hash_bytes(error, 0);
-        size_t sign = seam_map_find(clean, hash) ? SEAM_COUNT(signs) : 0;
-        while (sign < SEAM_COUNT(signs) &&
-               seam_bytes_find(error, seam_bytes_of(signs[sign])) == SIZE_MAX)
-            sign++;
-        if (sign == SEAM_COUNT(signs) && clean->count < MOST_REMEMBERED)
-            seam_map_put(clean, hash);
-        if (sign < SEAM_COUNT(signs) && !came_from_seam(transcript, seam_bytes_of(signs[sign])))
-            seam_inspection_fail(inspection, call, signs[sign],
-                                 "%s failed with an uncaught fault: %s", call->method->name,
-                                 seam_inspection_quote(inspection, error));
+        const char *sign = sign_in(inspection, error);
+        if (sign)
+            seam_inspection_fail(inspection, call, sign, "%s failed with an uncaught fault: %s",
+                                 call->method->name, seam_inspection_quote(inspection, error));
     }
 }

@@ -69,7 +69,9 @@ void seam_check_result_schema(seam_inspection *inspection)
 void seam_check_accepted_invalid(seam_inspection *inspection)
 {
     const seam_transcript *transcript = inspection->transcript;
-    for (size_t i = 0; i < transcript->call_count && !inspection->checker->schema_unenforced; i++) {
+    if (inspection->checker->schema_unenforced)
+        return;
+    for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
         /* Some methods refuse inside a successful reply, and say so in a receipt. */
         if (call->incoming || call->outcome != SEAM_OUTCOME_OK || call->refused)

@@ -108,7 +108,8 @@ bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *co
         return false;
     rig->starts_seen = executor->starts;
     const seam_evidence evidence = {&result->play, rig->twin.target ? &twin.transcript : NULL,
-                                    rig->settings->against != NULL, executor->client};
+                                    rig->settings->against != NULL, executor->client,
+                                    !executor->client && !executor->target->reconnects};
     if (!seam_check(&rig->checker, evidence, &result->failures, err) ||
         seam_config_failed(rig->settings->file, err))
         return false;
