@@ -156,11 +156,21 @@ static void gather_interfaces(seam_capnp_loader *loader, seam_schema *schema)
         inherit_methods(loader->arena, loader->interfaces[i]->interface);
 }
 
-/* Inner fields were listed first, so a default has the defaults of its own fields filled in. */
-static void decode_defaults(const seam_capnp_loader *loader)
+static bool holds_structs(const seam_shape *shape)
+{
+    return shape->kind == SEAM_SHAPE_LIST ? holds_structs(shape->element)
+                                          : shape->kind == SEAM_SHAPE_RECORD;
+}
+
+/* A default struct has the defaults of its own fields filled in, so those must come first. Inner
+ * fields were listed first, except in a cycle; so the defaults that depend on none go before all.
+ */
+static void decode_defaults(const seam_capnp_loader *loader, bool with_structs)
 {
     for (size_t i = 0; i < loader->default_count; i++) {
         seam_field *field = loader->defaults[i].field;
+        if (holds_structs(field->shape) != with_structs)
+            continue;
         field->initial = seam_capnp_decode(loader->arena, &loader->defaults[i].object, field->shape,
                                            (seam_capnp_objects){0})
                              .value;
@@ -209,7 +219,8 @@ static seam_schema *build_schema(seam_capnp_loader *loader, const seam_capnp_opt
         seam_capnp_shape(loader, seam_capnp_instance(loader, SEAM_CAPNP_TYPE_INTERFACE,
                                                      loader->request.root->id, &no_brand, NULL));
     gather_interfaces(loader, schema);
-    decode_defaults(loader);
+    decode_defaults(loader, false);
+    decode_defaults(loader, true);
     keep_contents(schema);
     seam_capnp_schema_layout *layout = schema_layout(loader);
     layout->after_destroy = options->after_destroy;

@@ -93,6 +93,11 @@ struct Pair(First, Second) {
 
 struct Tree { value @0 :UInt8; next @1 :Tree; children @2 :List(Tree); }
 
+# A default that leads back to a struct whose own defaults come later.
+struct Folder { files @0 :List(File); name @1 :Text = "top"; }
+struct File { home @0 :Folder = (); }
+interface Disk { list @0 () -> Folder; }
+
 struct Everything {
   scalars @0 :Scalars;
   defaults @1 :Defaults;

@@ -76,6 +76,14 @@ TEST(generics_that_grow_for_ever_end_in_any_pointer)
     assert_in_range(schema->method_count, 20, 200);
 }
 
+TEST(a_default_struct_has_the_defaults_of_its_fields_even_in_a_cycle)
+{
+    const seam_shape *folder = method_of(load("features.capnp", "Disk"), "Disk.list")->results;
+    const seam_field *home =
+        seam_shape_field(part(folder, "files")->element, seam_bytes_of("home"));
+    assert_string_equal(printed(home->initial), "{files: null, name: \"top\"}");
+}
+
 TEST(only_pointer_slots_take_null_and_other_kinds)
 {
     const seam_schema *schema = load("features.capnp", "Root");
@@ -147,7 +155,7 @@ static const char *refusal(const char *file, const char *root, const char *impor
 TEST(a_wrong_root_is_answered_with_the_interfaces_that_exist)
 {
     assert_contains(refusal(FEATURES, "Point", IMPORTS),
-                    "has no interface 'Point'; it has: Box, Grow, Left, Named, Right, Root, "
+                    "has no interface 'Point'; it has: Box, Disk, Grow, Left, Named, Right, Root, "
                     "Root.Inner, Seed, ");
     const char *ambiguous = refusal(FEATURES, "Unused", IMPORTS);
     assert_contains(ambiguous, "several interfaces named 'Unused'");
@@ -201,6 +209,7 @@ int main(void)
         cmocka_unit_test(inherited_methods_are_the_ancestors_own),
         cmocka_unit_test(generic_parameters_take_their_bindings),
         cmocka_unit_test(generics_that_grow_for_ever_end_in_any_pointer),
+        cmocka_unit_test(a_default_struct_has_the_defaults_of_its_fields_even_in_a_cycle),
         cmocka_unit_test(only_pointer_slots_take_null_and_other_kinds),
         cmocka_unit_test(a_pointer_word_is_never_a_valid_any_pointer),
         cmocka_unit_test(the_fields_that_bend_the_encoding_have_examples_at_the_boundaries),
