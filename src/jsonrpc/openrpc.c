@@ -13,16 +13,33 @@ typedef struct {
     seam_arena *arena;
     seam_json_schemas *schemas;
     seam_params_form usual_form;
-    seam_error err; /* what is wrong with the method in hand */
+    const seam_value *near; /* the part of the document that is being read */
+    seam_error err;         /* what is wrong with the method in hand */
 } loader;
 
-/* The object that `value` is or refers to. */
-static const seam_value *object_at(loader *l, const seam_value *value)
+/* Scalars and empty values have no place of their own, so they go by that of what holds them. */
+static void approach(loader *l, const seam_value *value)
 {
-    value = seam_json_schemas_resolve(l->schemas, value, &l->err);
-    if (!value || value->kind == SEAM_VALUE_RECORD)
+    if (seam_value_has_items(value) && value->count > 0)
+        l->near = value;
+}
+
+static bool fail(loader *l, const char *why)
+{
+    return SEAM_FAIL(&l->err, "%s: %s", seam_json_schemas_locate(l->schemas, l->near), why);
+}
+
+/* The object that `value`, a part of `outer`, is or refers to. */
+static const seam_value *object_at(loader *l, const seam_value *outer, const seam_value *value)
+{
+    approach(l, outer);
+    approach(l, value);
+    if (!(value = seam_json_schemas_resolve(l->schemas, value, &l->err)))
+        return NULL;
+    approach(l, value);
+    if (value->kind == SEAM_VALUE_RECORD)
         return value;
-    seam_error_set(&l->err, "it is not an object");
+    fail(l, "it is not an object");
     return NULL;
 }
 
@@ -30,8 +47,8 @@ static const seam_shape *shape_of(loader *l, seam_method *method, const char *pa
                                   const seam_value *descriptor)
 {
     const seam_value *schema = seam_value_get(descriptor, "schema");
-    if (!schema) {
-        seam_error_set(&l->err, "it has no \"schema\"");
+    if (!schema || (schema->kind != SEAM_VALUE_RECORD && schema->kind != SEAM_VALUE_BOOL)) {
+        fail(l, schema ? "\"schema\" is no object or boolean" : "it has no \"schema\"");
         return NULL;
     }
     const char *caveat = NULL;
@@ -50,14 +67,12 @@ static const seam_value *default_of(loader *l, const seam_value *descriptor,
     return value && seam_judge(l->arena, shape, value).validity == SEAM_VALID ? value : NULL;
 }
 
-static bool read_param(loader *l, seam_method *method, const seam_value *value, seam_field *field)
+static bool read_param(loader *l, seam_method *method, const seam_value *descriptor,
+                       seam_field *field)
 {
-    const seam_value *descriptor = object_at(l, value);
-    if (!descriptor)
-        return false;
     const seam_value *name = seam_member(descriptor, "name", SEAM_VALUE_TEXT);
     if (!name)
-        return SEAM_FAIL(&l->err, "it has no \"name\"");
+        return fail(l, "it has no \"name\"");
     field->name = name->bytes;
     field->required = seam_member_is_true(descriptor, "required");
     field->optional = !field->required;
@@ -74,17 +89,19 @@ static bool read_params(loader *l, seam_method *method, const seam_value *object
     if (!params)
         return true;
     if (params->kind != SEAM_VALUE_LIST)
-        return SEAM_FAIL(&l->err, "\"params\" is not an array");
+        return fail(l, "\"params\" is not an array");
     if (params->count > MOST_PARAMS)
-        return SEAM_FAIL(&l->err, "it has more than %d parameters", MOST_PARAMS);
+        return fail(l, seam_arena_printf(l->arena, "it has more than %d parameters", MOST_PARAMS));
     seam_field *fields = seam_arena_alloc(l->arena, params->count, sizeof *fields);
     for (size_t i = 0; i < params->count; i++) {
-        if (!read_param(l, method, params->items[i], &fields[i])) {
+        const seam_value *descriptor = object_at(l, params, params->items[i]);
+        if (!descriptor || !read_param(l, method, descriptor, &fields[i])) {
             seam_error_prefix(&l->err, "parameter %zu: ", i + 1);
             return false;
         }
         if (seam_shape_field(&(seam_shape){.fields = fields, .field_count = i}, fields[i].name))
-            return SEAM_FAIL(&l->err, "two parameters are named '%s'", fields[i].name.data);
+            return fail(l, seam_arena_printf(l->arena, "two parameters are named '%s'",
+                                             fields[i].name.data));
     }
     signature->fields = fields;
     signature->field_count = params->count;
@@ -103,7 +120,7 @@ static bool read_form(loader *l, const seam_value *object, seam_params_form *for
     else if (seam_member_is(object, key, "either"))
         *form = SEAM_FORM_EITHER;
     else
-        return SEAM_FAIL(&l->err, "\"%s\" is not by-name, by-position or either", key);
+        return fail(l, "\"paramStructure\" is not by-name, by-position or either");
     return true;
 }
 
@@ -116,9 +133,9 @@ static seam_params_form usual_form_of(const seam_value *document)
 }
 
 /* A method whose result cannot be judged is still worth calling. */
-static void read_result(loader *l, seam_method *method, const seam_value *value)
+static void read_result(loader *l, seam_method *method, const seam_value *object)
 {
-    const seam_value *descriptor = object_at(l, value);
+    const seam_value *descriptor = object_at(l, object, seam_value_get(object, "result"));
     const seam_shape *shape = descriptor ? shape_of(l, method, "result", descriptor) : NULL;
     if (shape)
         method->results = shape;
@@ -130,12 +147,12 @@ static void read_result(loader *l, seam_method *method, const seam_value *value)
 static const seam_value *args_of_pairing(loader *l, const seam_signature *signature,
                                          const seam_shape *shape, const seam_value *pairing)
 {
-    const seam_value *params = seam_member(object_at(l, pairing), "params", SEAM_VALUE_LIST);
+    const seam_value *params = seam_member(pairing, "params", SEAM_VALUE_LIST);
     if (!params || params->count > signature->field_count)
         return NULL;
     const seam_value *args = seam_value_empty_record();
     for (size_t i = 0; i < params->count; i++) {
-        const seam_value *example = object_at(l, params->items[i]);
+        const seam_value *example = object_at(l, params, params->items[i]);
         const seam_value *name = seam_member(example, "name", SEAM_VALUE_TEXT);
         const seam_value *value = seam_value_get(example, "value");
         const seam_field *field = name ? seam_shape_field(shape, name->bytes) : NULL;
@@ -153,7 +170,8 @@ static void read_examples(loader *l, const seam_method *method, const seam_value
     const seam_value *pairings = seam_member(object, "examples", SEAM_VALUE_LIST);
     seam_values examples = {0};
     for (size_t i = 0; pairings && i < pairings->count; i++) {
-        const seam_value *args = args_of_pairing(l, method->layout, shape, pairings->items[i]);
+        const seam_value *pairing = object_at(l, pairings, pairings->items[i]);
+        const seam_value *args = args_of_pairing(l, method->layout, shape, pairing);
         if (!args)
             continue;
         /* Where a document contradicts itself, the example may be the half that is right. */
@@ -166,23 +184,22 @@ static void read_examples(loader *l, const seam_method *method, const seam_value
     shape->example_count = examples.count;
 }
 
-static void read_method(loader *l, const seam_value *value)
+/* `object` is NULL if there is none, and `l->err` then says why. */
+static void read_method(loader *l, const seam_value *object)
 {
-    const seam_value *object = object_at(l, value);
     seam_method *method =
         seam_service_add(l->service, &l->service->server, seam_value_get(object, "name"));
     if (object && method->skipped)
-        return;
-    const seam_value *result = seam_value_get(object, "result");
-    seam_signature signature = {.notifies = !result};
-    if (!object || !read_form(l, object, &signature.form) ||
+        fail(l, method->skipped);
+    seam_signature signature = {.notifies = !seam_value_get(object, "result")};
+    if (method->skipped || !read_form(l, object, &signature.form) ||
         !read_params(l, method, object, &signature)) {
         method->skipped = seam_arena_printf(l->arena, "%s", l->err.message);
         return;
     }
     read_examples(l, method, object, seam_service_sign(l->service, method, signature));
-    if (result)
-        read_result(l, method, result);
+    if (!signature.notifies)
+        read_result(l, method, object);
 }
 
 static const seam_value *read_document(seam_arena *arena, const char *path, seam_error *err)
@@ -213,6 +230,6 @@ seam_schema *seam_openrpc_load(seam_arena *arena, const char *path, seam_framing
     l.schemas = seam_service_open(l.service, document, path, SEAM_JSON_DRAFT_07);
     const seam_value *methods = seam_value_get(document, "methods");
     for (size_t i = 0; i < methods->count; i++)
-        read_method(&l, methods->items[i]);
+        read_method(&l, object_at(&l, methods, methods->items[i]));
     return seam_service_finish(l.service);
 }

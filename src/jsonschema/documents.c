@@ -213,7 +213,7 @@ const char *seam_documents_describe(seam_documents *documents, const seam_place 
 {
     seam_buffer out = {0};
     seam_buffer_add_text(&out, place->resource->file);
-    if (place->resource->file_uri.size > 0 && place->value->line > 0)
+    if (place->resource->file[0] && place->value->line > 0)
         seam_buffer_printf(&out, ":%zu: ", place->value->line);
     seam_buffer_add_char(&out, '#');
     add_pointer(&out, place, LONGEST_DESCRIPTION);

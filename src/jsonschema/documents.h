@@ -41,8 +41,10 @@ typedef struct {
 
 void seam_documents_open(seam_documents *documents, seam_arena *arena, const seam_value *document,
                          const char *path, seam_json_draft draft);
-void seam_documents_add(seam_documents *documents, seam_bytes uri, const seam_value *document);
 void seam_documents_close(seam_documents *documents);
+
+/* Supplies the document that an absolute `uri` stands for. The official test suite needs this. */
+void seam_documents_add(seam_documents *documents, seam_bytes uri, const seam_value *document);
 
 /* `record` has items. One that is in no document is taken to lie at the first one's root. */
 const seam_place *seam_documents_place(seam_documents *documents, const seam_value *record);

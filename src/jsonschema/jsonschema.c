@@ -15,9 +15,10 @@ seam_json_schemas *seam_json_schemas_open(seam_arena *arena, const seam_value *d
     return schemas;
 }
 
-void seam_json_schemas_add(seam_json_schemas *schemas, const char *uri, const seam_value *document)
+const char *seam_json_schemas_locate(seam_json_schemas *schemas, const seam_value *part)
 {
-    seam_documents_add(&schemas->documents, seam_bytes_of(uri), document);
+    return seam_documents_describe(&schemas->documents,
+                                   seam_documents_place(&schemas->documents, part));
 }
 
 const seam_value *seam_json_schemas_resolve(seam_json_schemas *schemas, const seam_value *maybe_ref,

@@ -15,8 +15,8 @@ typedef struct seam_json_schemas seam_json_schemas;
 seam_json_schemas *seam_json_schemas_open(seam_arena *arena, const seam_value *document,
                                           const char *path, seam_json_draft default_draft);
 
-/* Supplies the document that an absolute `uri` stands for, since the network is never asked. */
-void seam_json_schemas_add(seam_json_schemas *schemas, const char *uri, const seam_value *document);
+/* Where an object or array that is not empty lies, such as "api.json:41: #/methods/3". */
+const char *seam_json_schemas_locate(seam_json_schemas *schemas, const seam_value *part);
 
 /* Follows `$ref` for things that are not schemas, such as OpenRPC descriptors. A value that has no
  * `$ref` is returned as it is. NULL when the reference leads nowhere. */

@@ -44,6 +44,37 @@ static void a_broken_method_is_skipped_and_the_rest_stay(void **state)
     seam_jsonrpc_unload(schema);
 }
 
+static void whatever_is_wrong_with_a_method_gets_its_line(void **state)
+{
+    (void)state;
+    const seam_schema *schema = load("{'methods': [5,\n"
+                                     "{'params': []},\n"
+                                     "{'name': 'a', 'paramStructure': 1},\n"
+                                     "{'name': 'b', 'params': [\n"
+                                     "  {'name': 'x', 'schema': {}},\n"
+                                     "  {'name': 'y', 'schema': 5}]},\n"
+                                     "{'name': 'c', 'params': [\n"
+                                     "  {'name': 'x', 'schema': {}}, {}]},\n"
+                                     "{'name': 'd', 'params': [{'$ref': '#/x-shared'}]},\n"
+                                     "{'name': 'e', 'params': [{'name': 'x', 'schema':\n"
+                                     "  {'minimum': 'a'}}]},\n"
+                                     "{'name': 'f', 'result': []}],\n"
+                                     "'x-shared': {'name': 'x'}}");
+    static const char *const places[] = {
+        ":1: #/methods: ",
+        ":2: #/methods/1: ",
+        ":3: #/methods/2: ",
+        ":6: #/methods/3/params/1: ",
+        ":7: #/methods/4/params: ",
+        ":13: #/x-shared: ",
+        ":11: #/methods/6/params/0/schema/minimum: ",
+    };
+    for (size_t i = 0; i < SEAM_COUNT(places); i++)
+        assert_contains(schema->methods[i]->skipped, places[i]);
+    assert_contains(schema->methods[7]->caveat, "a document.json:12: #/methods/7: ");
+    seam_jsonrpc_unload(schema);
+}
+
 static void parameters_go_by_position_unless_the_version_allows_either(void **state)
 {
     (void)state;
@@ -192,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_broken_document_gets_its_file_line_and_cause),
         cmocka_unit_test(a_broken_method_is_skipped_and_the_rest_stay),
+        cmocka_unit_test(whatever_is_wrong_with_a_method_gets_its_line),
         cmocka_unit_test(parameters_go_by_position_unless_the_version_allows_either),
         cmocka_unit_test(a_method_with_too_many_parameters_is_skipped),
         cmocka_unit_test(nothing_off_the_schema_names_a_real_method),

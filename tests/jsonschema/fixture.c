@@ -1,6 +1,7 @@
 #include "fixture.h"
 
 #include "base/map.h"
+#include "jsonschema/rules.h"
 #include "model/expand.h"
 #include "os/files.h"
 #include "json/read.h"
@@ -126,12 +127,13 @@ void each_suite_group(void (*visit)(const suite_group *, void *), void *context)
             group.cases = seam_value_get(groups->items[k], "tests");
             group.schemas = open_schemas(seam_value_null(), NULL, group.draft);
             for (size_t r = 0; r < remotes.count; r++)
-                seam_json_schemas_add(
-                    group.schemas,
-                    seam_arena_printf(&arena, "http://localhost:1234%s",
-                                      remotes.items[r] + strlen(SUITE "/remotes")),
+                seam_documents_add(
+                    &group.schemas->documents,
+                    seam_bytes_of(seam_arena_printf(&arena, "http://localhost:1234%s",
+                                                    remotes.items[r] + strlen(SUITE "/remotes"))),
                     documents[r]);
-            seam_json_schemas_add(group.schemas, "http://example.invalid/case.json", group.schema);
+            seam_documents_add(&group.schemas->documents,
+                               seam_bytes_of("http://example.invalid/case.json"), group.schema);
             visit(&group, context);
         }
     }

@@ -116,6 +116,15 @@ static void a_long_chain_of_references_does_not_exhaust_the_stack(void **state)
     assert_says(caveat, "#: Seam finds no value that the schema allows; its references loop, or");
 }
 
+static void a_document_from_a_pipe_has_lines_too(void **state)
+{
+    (void)state;
+    const seam_value *document = json("[\n{'type': 5}]");
+    seam_json_schemas *schemas = open_schemas(document, "a pipe that is gone", SEAM_JSON_DRAFT_07);
+    assert_string_equal(seam_json_schemas_locate(schemas, document->items[0]),
+                        "a pipe that is gone:2: #/0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +133,7 @@ int main(void)
         cmocka_unit_test(references_to_other_things_are_followed),
         cmocka_unit_test(files_are_found_beside_the_one_that_names_them),
         cmocka_unit_test(a_long_chain_of_references_does_not_exhaust_the_stack),
+        cmocka_unit_test(a_document_from_a_pipe_has_lines_too),
     };
     return cmocka_run_group_tests(tests, NULL, close_all);
 }
