@@ -11,6 +11,8 @@ enum {
     SEAM_JSONRPC_PARSE_ERROR = -32700,
     SEAM_JSONRPC_INVALID_REQUEST = -32600,
     SEAM_JSONRPC_NO_SUCH_METHOD = -32601,
+    SEAM_JSONRPC_INVALID_PARAMS = -32602,
+    SEAM_MCP_UNSUPPORTED_VERSION = -32022,
     SEAM_JSONRPC_LARGEST_SENT = 2 << 20,
 };
 
@@ -58,6 +60,7 @@ typedef struct {
     const seam_service *service;
     bool serving;
     seam_mcp_terms terms;
+    const seam_value *offered;   /* the revisions that a refusal of the probe lists, or NULL */
     const seam_method *stand_in; /* for the unknown method, once the peer has ignored that */
     seam_arena scratch;          /* holds the message that is being read */
     seam_buffer message;         /* the one that is being written */
@@ -208,10 +211,14 @@ void seam_jsonrpc_fill_batch(seam_jsonrpc *rpc, seam_answer_batch *batch);
 
 /* mcp.c. The writers add "method" and "params" to `rpc->message`. */
 
+/* `result` is that of `initialize` or `server/discover`. */
+bool seam_mcp_rules_out_tools(const seam_value *result);
+
 void seam_mcp_write_call(seam_jsonrpc *rpc, const seam_request *request, const seam_value *name);
 void seam_mcp_write_harmless(seam_jsonrpc *rpc);
 void seam_mcp_shake_hands(seam_jsonrpc *rpc);
 void seam_mcp_take_greeting(seam_jsonrpc *rpc, const seam_value *response);
+void seam_mcp_take_refused_probe(seam_jsonrpc *rpc, const seam_value *error);
 void seam_mcp_cancel(seam_jsonrpc *rpc, const seam_request *request);
 void seam_mcp_take_result(seam_jsonrpc *rpc, seam_request *request, const seam_value *result);
 void seam_mcp_take_notification(seam_jsonrpc *rpc, seam_bytes name, const seam_value *params);

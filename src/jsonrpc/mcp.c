@@ -7,7 +7,6 @@
 
 enum { MOST_RETRIES = 8, MOST_INPUTS = 64 };
 
-#define LEGACY_VERSION "2025-11-25"
 #define CLIENT "{\"name\":\"seam\",\"version\":\"" SEAM_VERSION "\"}"
 #define CAPABILITIES "{\"elicitation\":{},\"sampling\":{},\"roots\":{}}"
 #define META_KEY(name) "\"io.modelcontextprotocol/" name "\":"
@@ -80,10 +79,17 @@ void seam_mcp_shake_hands(seam_jsonrpc *rpc)
     rpc->link.greeting = ++rpc->link.serial;
     seam_buffer_add_text(
         seam_jsonrpc_compose(rpc, seam_value_integer(&rpc->scratch, rpc->link.greeting)),
-        "\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"" LEGACY_VERSION
+        "\"method\":\"initialize\",\"params\":{\"protocolVersion\":\"" SEAM_MCP_LEGACY_VERSION
         "\",\"capabilities\":" CAPABILITIES ",\"clientInfo\":" CLIENT "}");
     seam_jsonrpc_send(rpc);
     rpc->link.shaking_hands = true;
+}
+
+/* Small servers often declare nothing at all, and have tools all the same. */
+bool seam_mcp_rules_out_tools(const seam_value *result)
+{
+    const seam_value *capabilities = seam_member(result, "capabilities", SEAM_VALUE_RECORD);
+    return capabilities && capabilities->count > 0 && !seam_value_get(capabilities, "tools");
 }
 
 static seam_mcp_terms terms_of(const seam_value *result, const seam_value *version)
@@ -107,6 +113,10 @@ void seam_mcp_take_greeting(seam_jsonrpc *rpc, const seam_value *response)
                                error ? error : response);
         return;
     }
+    if (rpc->service->is_loading && seam_mcp_rules_out_tools(result)) {
+        seam_jsonrpc_stop(rpc, SEAM_EVENT_VIOLATION, NULL, "the target " SEAM_MCP_NO_TOOLS);
+        return;
+    }
     rpc->terms = terms_of(result, version);
     rpc->link.shaking_hands = false;
     seam_frame_write(
@@ -114,6 +124,13 @@ void seam_mcp_take_greeting(seam_jsonrpc *rpc, const seam_value *response)
         seam_bytes_of("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}"));
     seam_buffer_add(rpc->driver.out, seam_buffer_bytes(&rpc->backlog));
     rpc->backlog.size = 0;
+}
+
+void seam_mcp_take_refused_probe(seam_jsonrpc *rpc, const seam_value *error)
+{
+    if (seam_jsonrpc_has_code(error, SEAM_MCP_UNSUPPORTED_VERSION))
+        rpc->offered = seam_jsonrpc_keep(
+            rpc, seam_member(seam_value_get(error, "data"), "supported", SEAM_VALUE_LIST));
 }
 
 void seam_mcp_cancel(seam_jsonrpc *rpc, const seam_request *request)

@@ -3,6 +3,7 @@
 
 #include "exec/executor.h"
 #include "jsonrpc/connection.h"
+#include "model/print.h"
 
 enum { MOST_PAGES = 1000, MOST_TOOLS = 10000, MOST_LISTED = 256 << 20 };
 
@@ -42,28 +43,48 @@ static const seam_call *ask(loader *l, const seam_method *method, const seam_val
     return l->play.transcript.call_count ? l->play.transcript.calls[0] : &unmade;
 }
 
-static bool offers(const seam_value *versions, const char *wanted)
+/* Whether the list has a revision from `first` to `last`. They are dates, which sort as text. */
+static bool offers(const seam_value *versions, const char *first, const char *last)
 {
-    for (size_t i = 0; i < versions->count; i++)
-        if (versions->items[i]->kind == SEAM_VALUE_TEXT &&
-            seam_bytes_is(versions->items[i]->bytes, wanted))
+    for (size_t i = 0; versions && i < versions->count; i++) {
+        const seam_value *version = versions->items[i];
+        if (version->kind == SEAM_VALUE_TEXT && strcmp(version->bytes.data, first) >= 0 &&
+            strcmp(version->bytes.data, last) <= 0)
             return true;
+    }
     return false;
 }
 
-/* A server that does not have Seam's modern revision may still have a handshake. If not, its
- * refusal of that says which revisions it has. */
+static bool refuse_versions(const loader *l, const seam_value *versions)
+{
+    seam_buffer shown = {0};
+    seam_print_brief(&shown, versions);
+    seam_error_set(l->err,
+                   "the target offers the MCP revisions %s, but Seam has " SEAM_MCP_MODERN_VERSION
+                   " and those up to " SEAM_MCP_LEGACY_VERSION,
+                   seam_buffer_text(&shown));
+    seam_buffer_free(&shown);
+    return false;
+}
+
+/* A server that lists its revisions, in a result or a refusal, gets the handshake only if one of
+ * them has it. */
 static bool find_era(loader *l)
 {
+    const seam_jsonrpc *rpc = (const seam_jsonrpc *)l->executor.driver;
     const seam_call *call = ask(l, l->discover, seam_value_empty_record(),
                                 SEAM_MIN(PROBE_TIME, l->executor.start_timeout));
     if (!call)
         return false;
-    const seam_value *versions = seam_member(call->result, "supportedVersions", SEAM_VALUE_LIST);
     l->asking->is_probing = false;
-    if (!versions || !offers(versions, SEAM_MCP_MODERN_VERSION))
-        l->asking->dialect = SEAM_DIALECT_MCP_LEGACY;
-    return true;
+    const seam_value *versions = seam_member(call->result, "supportedVersions", SEAM_VALUE_LIST);
+    if (offers(versions, SEAM_MCP_MODERN_VERSION, SEAM_MCP_MODERN_VERSION))
+        return !seam_mcp_rules_out_tools(call->result) ||
+               SEAM_FAIL(l->err, "tools/list: the target " SEAM_MCP_NO_TOOLS);
+    l->asking->dialect = SEAM_DIALECT_MCP_LEGACY;
+    versions = versions ? versions : rpc->offered;
+    return !versions || versions->count == 0 || offers(versions, "", SEAM_MCP_LEGACY_VERSION) ||
+           refuse_versions(l, versions);
 }
 
 static bool is_answered(const seam_call *call)

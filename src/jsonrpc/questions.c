@@ -131,6 +131,8 @@ static const char *fault_in(const seam_jsonrpc *rpc, const seam_value *message)
         return "sent a request whose id is no string, number or null";
     if (id && rpc->service->dialect == SEAM_DIALECT_MCP_MODERN && !rpc->service->is_probing)
         return "sent a request, which its revision of MCP forbids";
+    if (id && id->kind == SEAM_VALUE_NULL && rpc->service->dialect == SEAM_DIALECT_MCP_LEGACY)
+        return "sent a request with a null id, which MCP forbids";
     return NULL;
 }
 
@@ -151,6 +153,9 @@ static void take_request(seam_jsonrpc *rpc, seam_bytes name, const seam_value *p
         succeed(rpc, &question, seam_value_empty_record());
     else if (!method)
         refuse(rpc, &question, SEAM_JSONRPC_NO_SUCH_METHOD, seam_bytes_of("Method not found"));
+    else if (method == rpc->service->elicitation && seam_member_is(params, "mode", "url"))
+        refuse(rpc, &question, SEAM_JSONRPC_INVALID_PARAMS,
+               seam_bytes_of("the client has not declared the url mode"));
     else if (!seam_jsonrpc_ask(rpc, method, params, question))
         refuse(rpc, &question, REFUSED, seam_bytes_of("too many requests"));
 }

@@ -61,6 +61,8 @@ static void take_answer(seam_jsonrpc *rpc, seam_request *request, const seam_val
         seam_jsonrpc_remark(rpc, "answered a batch piece by piece");
     rpc->link.takes_batches |= in_batch;
     seam_jsonrpc_forget_id(rpc, request, true);
+    if (rpc->service->is_probing)
+        seam_mcp_take_refused_probe(rpc, error);
     if (error) {
         seam_jsonrpc_fail(rpc, request, error);
     } else if (seam_jsonrpc_is_mcp(rpc)) {

@@ -9,6 +9,8 @@
 #include "model/schema.h"
 
 #define SEAM_MCP_MODERN_VERSION "2026-07-28"
+#define SEAM_MCP_LEGACY_VERSION "2025-11-25" /* the last with a handshake */
+#define SEAM_MCP_NO_TOOLS "does not declare \"tools\" among its capabilities"
 
 typedef enum {
     SEAM_DIALECT_PLAIN,

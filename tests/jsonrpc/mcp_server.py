@@ -110,7 +110,7 @@ def call(request_id, method, params):
     if not MODERN and not session["ready"]:
         return start(method)
     if method == ("server/discover" if MODERN else "ping"):
-        return {"supportedVersions": ["2026-07-28"], "capabilities": {}} if MODERN else {}
+        return {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}} if MODERN else {}
     if method == "tools/list":
         return list_tools(params)
     if method != "tools/call":

@@ -177,6 +177,35 @@ static void an_accepted_elicitation_gets_a_form_that_fits(void **state)
     assert_int_equal(transcript.calls[1]->outcome, SEAM_OUTCOME_CANCELLED);
 }
 
+static void an_elicitation_in_a_mode_that_was_not_offered_is_refused(void **state)
+{
+    (void)state;
+    shake_hands();
+    feed("{'jsonrpc':'2.0','id':0,'method':'elicitation/create',"
+         "'params':{'message':'?','mode':'url','url':'a:','elicitationId':'e'}}\n");
+    assert_contains(sent(), "'id':0,'error':{'code':-32602,");
+    assert_int_equal(transcript.call_count, 0);
+    feed("{'jsonrpc':'2.0','id':1,'method':'elicitation/create',"
+         "'params':{'message':'?','mode':'form'}}\n");
+    assert_int_equal(transcript.call_count, 1);
+    assert_string_equal(noted(SEAM_EVENT_VIOLATION), "");
+}
+
+static void a_request_with_a_null_id_is_a_violation_in_mcp_alone(void **state)
+{
+    (void)state;
+    static const char request[] = "{'jsonrpc':'2.0','id':null,'method':'ping'}\n";
+    connect_to(notes_schema(SEAM_FRAMING_LINES), true);
+    feed(request);
+    assert_contains(sent(), "'id':null,'error'");
+    assert_string_equal(noted(SEAM_EVENT_VIOLATION), "");
+    shake_hands();
+    feed("{'jsonrpc':'2.0','id':0,'method':'ping'}\n{'jsonrpc':'2.0','method':'ping'}\n");
+    assert_string_equal(noted(SEAM_EVENT_VIOLATION), "");
+    feed(request);
+    assert_contains(noted(SEAM_EVENT_VIOLATION), "null id");
+}
+
 static void a_call_is_made_again_with_its_inputs_and_a_new_id(void **state)
 {
     (void)state;
@@ -289,6 +318,8 @@ int main(void)
         cmocka_unit_test(calls_wait_for_the_one_handshake),
         cmocka_unit_test(a_tool_that_says_is_error_has_refused),
         cmocka_unit_test(an_accepted_elicitation_gets_a_form_that_fits),
+        cmocka_unit_test(an_elicitation_in_a_mode_that_was_not_offered_is_refused),
+        cmocka_unit_test(a_request_with_a_null_id_is_a_violation_in_mcp_alone),
         cmocka_unit_test(a_call_is_made_again_with_its_inputs_and_a_new_id),
         cmocka_unit_test(each_breach_of_the_modern_revision_is_a_violation),
         cmocka_unit_test(no_order_of_messages_settles_a_call_twice),
