@@ -4,9 +4,6 @@
 
 #include "exec/executor.h"
 
-/* It always starts and connects, and has no coverage. The caller supplies `exchange`. */
-seam_target fuzz_bare_target(void);
-
 /* A target that ignores what it is sent. At each wait it writes the next of `parts`; an empty
  * one is a pause. */
 seam_target *fuzz_reciter(seam_arena *arena, const seam_bytes *parts, size_t count);

@@ -1,56 +1,28 @@
 /* Seeded properties of whole mutants: real drivers carry them, and shrinking keeps their failures.
  */
 #include "capnp/capnp.h"
-#include "fuzz/harness.h"
-#include "fuzz/peer.h"
 #include "jsonrpc/jsonrpc.h"
 #include "model/expand.h"
-#include "search/mutate.h"
 #include "search/shrink.h"
+#include "support/bare.h"
+#include "support/breeder.h"
 #include "support/shop.h"
 
 enum { LINEAGES = 60, GENERATIONS = 12 };
 
 typedef void inspector(seam_arena *arena, const seam_conversation *mutant, void *context);
 
-static bool is_light(const seam_conversation *conversation)
-{
-    uint64_t weight = 0;
-    for (size_t i = 0; i < conversation->count; i++) {
-        const seam_step *step = &conversation->steps[i];
-        weight += (uint64_t)step->times * (64 + (step->args ? step->args->weight : 0));
-    }
-    return weight < FUZZ_HEAVIEST;
-}
-
 static void each_mutant(const seam_schema *schema, seam_manners manners, size_t lineages,
                         inspector *inspect, void *context)
 {
-    seam_rng rng = {7};
-    seam_arena arena = {0};
-    seam_catalog catalog;
-    seam_catalog_init(&catalog, schema, manners);
-    for (size_t lineage = 0; lineage < lineages; lineage++, seam_arena_reset(&arena)) {
-        seam_conversation mutant = {0};
-        for (int generation = 0; generation < GENERATIONS; generation++) {
-            seam_draft draft = {.arena = &arena,
-                                .rng = &rng,
-                                .catalog = &catalog,
-                                .dictionary = &(seam_dictionary){0},
-                                .corpus = &(seam_corpus){0},
-                                .manners = manners,
-                                .conversation = mutant};
-            if (generation == 0)
-                seam_mutate_walk(&draft);
-            else
-                seam_mutate(&draft);
-            mutant = draft.conversation;
-            if (is_light(&mutant))
-                inspect(&arena, &mutant, context);
-        }
+    breeder stock = {.rng = {7}, .manners = manners, .generations = GENERATIONS};
+    breeder_start(&stock, schema);
+    for (size_t i = 0; i < lineages * GENERATIONS; i++) {
+        const seam_conversation *mutant = breeder_next(&stock);
+        if (is_light(mutant))
+            inspect(&stock.arena, mutant, context);
     }
-    seam_catalog_free(&catalog);
-    seam_arena_free(&arena);
+    breeder_free(&stock);
 }
 
 /* A server made of the protocol's own driver, which gives each call a plain reply. */
@@ -157,7 +129,7 @@ static void assert_mutants_encode(const seam_schema *schema,
                                   seam_driver *(*new_driver)(const seam_schema *, bool))
 {
     for (int valid_only = 0; valid_only < 2; valid_only++) {
-        mirror server = {.target = fuzz_bare_target(),
+        mirror server = {.target = bare_target(),
                          .schema = schema,
                          .new_driver = new_driver,
                          .valid_only = valid_only};
@@ -181,8 +153,8 @@ static void every_mutant_encodes_as_json_rpc(void **state)
 {
     (void)state;
     seam_error err;
-    const seam_schema *schema =
-        seam_openrpc_load(&test_arena, TESTS "/jsonrpc/notes.json", SEAM_FRAMING_LINES, &err);
+    const seam_schema *schema = seam_openrpc_load(
+        &test_arena, TEST_SOURCE_DIR "/../jsonrpc/notes.json", SEAM_FRAMING_LINES, &err);
     assert_non_null(schema);
     assert_mutants_encode(schema, seam_jsonrpc_driver);
     seam_jsonrpc_unload(schema);

@@ -1,62 +1,32 @@
 #include "model/judge.h"
-#include "search/mutate.h"
+#include "support/breeder.h"
 #include "support/shop.h"
 
-enum { LINEAGES = 120, GENERATIONS = 25, MOST_SEEDS = 20, HEAVIEST_PLAYED = 1 << 16 };
+enum { LINEAGES = 120, GENERATIONS = 25, MOST_SEEDS = 20 };
 
 typedef void inspector(const seam_conversation *mutant, const seam_play *play, void *context);
 
-static bool is_light(const seam_conversation *conversation)
-{
-    uint64_t weight = 0;
-    for (const seam_step *step = conversation->steps;
-         step < conversation->steps + conversation->count; step++)
-        weight += (uint64_t)step->times * (64 + (step->args ? step->args->weight : 0));
-    return weight < HEAVIEST_PLAYED;
-}
-
-/* Breeds mutants from mutants. `play` is NULL for those that are too heavy to be worth playing. */
+/* `play` is NULL for mutants that are too heavy to be worth playing. */
 static void each_mutant(seam_manners manners, uint64_t seed, inspector *inspect, void *context)
 {
-    seam_rng rng = {seed};
-    seam_arena arena = {0};
-    seam_catalog catalog;
-    seam_corpus corpus = {0};
-    seam_dictionary dictionary = {0};
+    breeder stock = {.rng = {seed}, .manners = manners, .generations = GENERATIONS};
+    breeder_start(&stock, shop_schema());
+    seam_dictionary_add_word(&stock.dictionary, seam_bytes_of("\xff not UTF-8"));
+    seam_dictionary_add_number(&stock.dictionary, UINT64_MAX - 5);
     seam_executor executor = shop_executor(manners.reconnects);
-    seam_catalog_init(&catalog, shop_schema(), manners);
-    seam_dictionary_add_word(&dictionary, seam_bytes_of("\xff not UTF-8"));
-    seam_dictionary_add_number(&dictionary, UINT64_MAX - 5);
-    for (int lineage = 0; lineage < LINEAGES; lineage++, seam_arena_reset(&arena)) {
-        seam_conversation mutant = {0};
-        for (int generation = 0; generation < GENERATIONS; generation++) {
-            seam_draft draft = {.arena = &arena,
-                                .rng = &rng,
-                                .catalog = &catalog,
-                                .dictionary = &dictionary,
-                                .corpus = &corpus,
-                                .manners = manners,
-                                .conversation = mutant};
-            if (generation == 0)
-                seam_mutate_walk(&draft);
-            else
-                seam_mutate(&draft);
-            mutant = draft.conversation;
-            const seam_play *play =
-                is_light(&mutant) ? shop_play(&executor, &arena, &mutant, (seam_play_options){0})
-                                  : NULL;
-            inspect(&mutant, play, context);
-            if (play)
-                seam_catalog_learn(&catalog, &play->transcript);
-            if (play && generation % 8 == 0)
-                seam_corpus_add(&corpus, &mutant, &play->transcript, (seam_news){.novel = true});
-        }
+    for (int i = 0; i < LINEAGES * GENERATIONS; i++) {
+        const seam_conversation *mutant = breeder_next(&stock);
+        const seam_play *play =
+            is_light(mutant) ? shop_play(&executor, &stock.arena, mutant, (seam_play_options){0})
+                             : NULL;
+        inspect(mutant, play, context);
+        if (play)
+            seam_catalog_learn(&stock.catalog, &play->transcript);
+        if (play && stock.generation % 8 == 1)
+            seam_corpus_add(&stock.corpus, mutant, &play->transcript, (seam_news){.novel = true});
     }
     seam_executor_free(&executor);
-    seam_dictionary_free(&dictionary);
-    seam_corpus_free(&corpus);
-    seam_catalog_free(&catalog);
-    seam_arena_free(&arena);
+    breeder_free(&stock);
 }
 
 static void assert_sound(const seam_conversation *mutant, const seam_play *play, void *context)

@@ -1,5 +1,7 @@
 #include "support/shop.h"
 
+#include "support/bare.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -346,22 +348,6 @@ static seam_ending ending(seam_target *target, seam_arena *arena)
     return (seam_ending){.kind = kind, .summary = summaries[kind], .cause = summaries[kind]};
 }
 
-static void take_receipts(seam_target *target, seam_buffer *lines)
-{
-    (void)target, (void)lines;
-}
-
-static seam_features take_features(seam_target *target)
-{
-    (void)target;
-    return (seam_features){0};
-}
-
-static void destroy(seam_target *target)
-{
-    (void)target;
-}
-
 /* The executor destroys the driver last. */
 static void destroy_both(seam_driver *driver)
 {
@@ -372,16 +358,7 @@ seam_executor shop_executor(bool reconnects)
 {
     shop *s = seam_resize(NULL, 1, sizeof *s);
     *s = (shop){
-        .target = {.reconnects = reconnects,
-                   .start = start,
-                   .connect = connect,
-                   .exchange = exchange,
-                   .disconnect = disconnect,
-                   .stop = stop,
-                   .ending = ending,
-                   .take_receipts = take_receipts,
-                   .take_features = take_features,
-                   .destroy = destroy},
+        .target = bare_target(),
         .driver = {.open = forget_handles,
                    .begin = begin,
                    .is_greeted = is_greeted,
@@ -395,6 +372,13 @@ seam_executor shop_executor(bool reconnects)
                    .receive = receive,
                    .destroy = destroy_both},
     };
+    s->target.reconnects = reconnects;
+    s->target.start = start;
+    s->target.connect = connect;
+    s->target.exchange = exchange;
+    s->target.disconnect = disconnect;
+    s->target.stop = stop;
+    s->target.ending = ending;
     return (seam_executor){.schema = shop_schema(),
                            .target = &s->target,
                            .driver = &s->driver,
