@@ -42,6 +42,13 @@ void seam_utf8_encode(seam_buffer *out, uint32_t code_point)
         seam_buffer_add_char(out, (char)(0x80 | ((code_point >> (6 * i)) & 0x3f)));
 }
 
+size_t seam_utf8_cut(const char *text, size_t at)
+{
+    for (int back = 0; back < 3 && at > 0 && ((uint8_t)text[at] & 0xc0) == 0x80; back++)
+        at--;
+    return at;
+}
+
 /* The first place from `at` on that holds no ASCII, or the end. */
 static size_t skip_ascii(seam_bytes bytes, size_t at)
 {

@@ -9,6 +9,10 @@ size_t seam_utf8_decode(seam_bytes bytes, uint32_t *code_point);
 void seam_utf8_encode(seam_buffer *out, uint32_t code_point);
 bool seam_utf8_valid(seam_bytes bytes);
 
+/* Where to cut `text` at or just before byte `at`, which it must have, so as to split no character.
+ */
+size_t seam_utf8_cut(const char *text, size_t at);
+
 /* False for controls and for characters that reorder or hide their neighbours. */
 bool seam_text_is_printable(uint32_t code_point);
 

@@ -193,12 +193,10 @@ void seam_print_fields(seam_buffer *out, const seam_value *record)
 
 void seam_print_brief(seam_buffer *out, const seam_value *value)
 {
-    size_t end = out->size + BRIEF_LENGTH;
+    const size_t end = out->size + BRIEF_LENGTH;
     print(out, value, end);
     if (out->size <= end)
         return;
-    while (((uint8_t)out->data[end] & 0xc0) == 0x80)
-        end--;
-    out->size = end;
+    out->size = seam_utf8_cut(out->data, end);
     seam_buffer_add_text(out, "...");
 }

@@ -14,9 +14,7 @@ const char *seam_details_abridge(seam_arena *arena, seam_bytes text)
         text.size--;
     if (text.size <= LONGEST_SHOWN)
         return seam_arena_copy(arena, text).data;
-    size_t kept = LONGEST_SHOWN;
-    while (kept > LONGEST_SHOWN - 3 && ((uint8_t)text.data[kept] & 0xc0) == 0x80)
-        kept--;
+    const size_t kept = seam_utf8_cut(text.data, LONGEST_SHOWN);
     return seam_arena_printf(arena, "%.*s\n... and %zu more bytes", (int)kept, text.data,
                              text.size - kept);
 }

@@ -1,5 +1,6 @@
 #include "report/trace.h"
 
+#include "base/text.h"
 #include "model/print.h"
 #include "model/script.h"
 
@@ -100,9 +101,7 @@ static const char *first_line_cut(seam_arena *arena, const char *text)
 {
     size_t length = strcspn(text, "\n");
     const bool cut = length > LONGEST_ARROW;
-    length = cut ? LONGEST_ARROW : length;
-    while (cut && length > 0 && ((uint8_t)text[length] & 0xc0) == 0x80)
-        length--;
+    length = cut ? seam_utf8_cut(text, LONGEST_ARROW) : length;
     return seam_arena_printf(arena, "%.*s%s", (int)length, text, cut ? "..." : "");
 }
 

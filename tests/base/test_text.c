@@ -43,6 +43,16 @@ static void overlong_cut_and_stray_bytes_are_not_utf8(void **state)
     assert_true(seam_utf8_valid(seam_bytes_of("a\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80")));
 }
 
+static void a_cut_splits_no_character_and_stays_near_among_stray_bytes(void **state)
+{
+    (void)state;
+    static const size_t cuts[] = {0, 1, 1, 1, 1, 5};
+    for (size_t at = 0; at < SEAM_COUNT(cuts); at++)
+        assert_int_equal(seam_utf8_cut("a\xf0\x9f\x98\x80z", at), cuts[at]);
+    assert_int_equal(seam_utf8_cut("\x80\x80\x80\x80\x80\x80", 5), 2);
+    assert_int_equal(seam_utf8_cut("\x80\x80", 1), 0);
+}
+
 static void a_stray_byte_is_seen_at_any_place_in_a_long_text(void **state)
 {
     (void)state;
@@ -117,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_character_survives_utf8_and_no_surrogate_does),
         cmocka_unit_test(overlong_cut_and_stray_bytes_are_not_utf8),
+        cmocka_unit_test(a_cut_splits_no_character_and_stays_near_among_stray_bytes),
         cmocka_unit_test(a_stray_byte_is_seen_at_any_place_in_a_long_text),
         cmocka_unit_test(text_from_a_target_cannot_steer_the_terminal),
         cmocka_unit_test(shell_words_are_quoted_only_where_they_must_be),
