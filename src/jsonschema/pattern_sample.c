@@ -29,15 +29,37 @@ static const char *after(const char *at, const char *end, char closing)
     return found ? found + 1 : end;
 }
 
+static size_t hex_digits_at(const char *text, size_t most)
+{
+    size_t count = 0;
+    while (count < most && seam_hex_digit(text[count]) >= 0)
+        count++;
+    return count;
+}
+
+/* Without its digits, a `\u` or `\x` is only a letter. */
+static ptrdiff_t escape_size(const char *at)
+{
+    if (at[1] == 'u' && at[2] == '{') {
+        const size_t digits = hex_digits_at(at + 3, SIZE_MAX);
+        return digits > 0 && at[3 + digits] == '}' ? (ptrdiff_t)digits + 4 : 2;
+    }
+    if (at[1] == 'u' && hex_digits_at(at + 2, 4) == 4) {
+        const bool high = (at[2] | ' ') == 'd' && strchr("89abAB", at[3]);
+        return high && at[6] == '\\' && at[7] == 'u' && hex_digits_at(at + 8, 4) == 4 ? 12 : 6;
+    }
+    if (at[1] == 'x' && hex_digits_at(at + 2, 2) == 2)
+        return 4;
+    return at[1] == 'c' ? 3 : 2;
+}
+
 static const char *skip_escape(const char *at, const char *end)
 {
     if (end - at <= 2)
         return end;
-    if (strchr("pPu", at[1]) && at[2] == '{')
+    if ((at[1] == 'p' || at[1] == 'P') && at[2] == '{')
         return after(at, end, '}');
-    ptrdiff_t size = at[1] == 'u' ? 6 : at[1] == 'x' ? 4 : at[1] == 'c' ? 3 : 2;
-    if (size == 6 && (at[2] | ' ') == 'd' && at[3] && strchr("89abAB", at[3]))
-        size = 12;
+    const ptrdiff_t size = escape_size(at);
     at += SEAM_MIN(size, end - at);
     /* What is escaped may be a character of several bytes. */
     while (at < end && (*at & 0xc0) == 0x80)
@@ -128,7 +150,7 @@ static void write_atom(writer *w, const char *at, const char *end)
 {
     w->work_left -= 1 + (end - at) / 4;
     if (*at == '(' && end - at >= 2)
-        write_group(w, at, end - 1);
+        write_group(w, at, end - (end[-1] == ')'));
     else if (*at == '\\' && at[1] >= '1' && at[1] <= '9')
         write_back_reference(w, (size_t)(at[1] - '1'));
     else if (*at != '^' && *at != '$' && !(*at == '\\' && (at[1] == 'b' || at[1] == 'B')))
