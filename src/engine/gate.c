@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -54,6 +55,22 @@ static bool read_minimum(const char *text, size_t *minimum, seam_error *err)
     return (end && !*end) || SEAM_FAIL(err, "--min needs a number");
 }
 
+/* A file counts once, however often and by whatever path it is named. */
+static void drop_repeats(seam_paths *paths)
+{
+    seam_map seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        struct stat file;
+        if (stat(paths->items[i], &file) != 0 ||
+            seam_map_put(&seen, seam_hash_mix(seam_hash_mix(0, file.st_dev), file.st_ino))
+                    ->number++ == 0)
+            paths->items[kept++] = paths->items[i];
+    }
+    paths->count = kept;
+    seam_map_free(&seen);
+}
+
 static bool read_arguments(char **words, seam_paths *paths, seam_error *err)
 {
     size_t minimum = 0;
@@ -70,6 +87,7 @@ static bool read_arguments(char **words, seam_paths *paths, seam_error *err)
             return false;
         }
     }
+    drop_repeats(paths);
     if (paths->count == 0)
         return SEAM_FAIL(err, "%s", usage);
     return paths->count >= minimum ||

@@ -53,6 +53,14 @@ class WorkedTargets(SeamTest):
         done = self.execute([INGRESS_GATE, INGRESS / "seeds"], 2, env=planted("none"))
         self.assertIn("no bug 'none'", done.stderr)
 
+    def test_a_gate_counts_a_file_once_however_often_it_is_named(self):
+        self.conversation("corpus/a.seam")
+        (self.folder / "link").symlink_to("corpus")
+        paths = ("corpus", "corpus", "./corpus/a.seam", "link/a.seam")
+        self.assertIn("there are only 1", self.execute([INGRESS_GATE, "--min", 2, *paths], 2).stderr)
+        self.conversation("corpus/b.seam")
+        self.assertIn("replayed 2 conv", self.execute([INGRESS_GATE, "--min", 2, *paths], 0).stdout)
+
 
 if __name__ == "__main__":
     unittest.main()
