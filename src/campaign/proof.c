@@ -13,7 +13,10 @@ enum {
     HEAVIEST_KEPT = 8192,
     SLOW_START = 60000,
     CONFIRMATIONS = 3,
-    FLAKY_TRIES = 4
+    FLAKY_TRIES = 4,
+    /* What fails one time in two passes for steady once in 500. */
+    STEADY_REPEATS = 8,
+    TIME_FOR_REPEATS = 1000000,
 };
 
 typedef struct {
@@ -245,13 +248,26 @@ static seam_replay_verdict replay(seam_replayer *replayer, const seam_conversati
     return SEAM_REPLAY_PASSES;
 }
 
+/* Plays a proof that has just failed again, since it may have been lucky. Hangs and too much memory
+ * take too long for that. */
+static bool is_erratic(const trial *t)
+{
+    if (is_hang(t->proof) || t->proof->failure.gradual)
+        return false;
+    const int64_t ends = t->prover->deadline;
+    for (int i = 0; i < STEADY_REPEATS && seam_clock_now() - TIME_FOR_REPEATS < ends; i++)
+        if (!fails(t, &t->proof->conversation, true, false))
+            return !is_halted(t->prover);
+    return false;
+}
+
 /* What is reported has been seen to fail just as `seam replay` will play it. */
 static bool holds_up(seam_prover *prover, seam_proof *proof, const seam_conversation *conversation)
 {
     const trial t = {.prover = prover, .proof = proof};
     for (int i = 0; i < (is_hang(proof) ? 1 : CONFIRMATIONS); i++) {
         if (fails(&t, conversation, true, true)) {
-            proof->flaky |= i > 0;
+            proof->flaky = proof->flaky || i > 0 || is_erratic(&t);
             return true;
         }
     }
