@@ -3,13 +3,15 @@
 #include "campaign/crew.h"
 #include "campaign/recheck.h"
 #include "campaign/store.h"
+#include "os/clock.h"
 #include "os/conversations.h"
 #include "report/total.h"
 #include "target/core.h"
 
 #include <inttypes.h>
+#include <time.h>
 
-enum { MOST_WORKERS = 1024 };
+enum { MOST_WORKERS = 1024, NAP = 50000 };
 
 static bool mark_scope(seam_summary *summary, const seam_rig *rig, seam_error *err)
 {
@@ -21,7 +23,8 @@ static bool mark_scope(seam_summary *summary, const seam_rig *rig, seam_error *e
         seam_method_tally *tally = &summary->methods[i];
         tally->in_scope = catalog.facts[i].callable;
         tally->via = via ? via->name : NULL;
-        tally->skipped = tally->in_scope || method->off_schema ? NULL : method->skipped;
+        tally->skipped =
+            tally->in_scope || method->off_schema || method->is_chore ? NULL : method->skipped;
     }
     seam_catalog_free(&catalog);
     return seam_summary_in_scope(summary) > 0 ||
@@ -126,30 +129,93 @@ static bool work_and_report(seam_shift shift, seam_worker *workers, size_t count
     return worked && published;
 }
 
-static bool take_part(seam_shift shift, size_t count, seam_summary *total, seam_error *err)
+/* The eldest living worker tries the old findings again. The others wait, since none could say what
+ * the campaign has found until then. */
+static bool is_our_turn_to_recheck(const seam_findings *findings, const seam_worker *worker)
 {
-    seam_findings *findings = shift.findings;
-    seam_worker *workers = seam_arena_alloc(&findings->summary->arena, count, sizeof *workers);
-    shift.worker = workers;
-    bool ok = seam_roster_join(findings->prover.rig->settings->out, workers, count, err);
-    const bool joined = workers[0].number > 0;
-    if (ok)
-        announce(findings, count, joined);
-    size_t saved = 0;
-    ok = ok && seam_recheck(findings, !joined) && announce_corpus(findings, &saved, err) &&
-         work_and_report(shift, workers, count, saved + shift.seeds.count, total);
-    for (size_t i = 0; i < count; i++)
-        seam_roster_release(&workers[i]);
-    return ok;
+    const seam_rig *rig = findings->prover.rig;
+    for (bool told = false; !*rig->interrupted; told = true) {
+        const bool eldest = seam_roster_count_living(rig->settings->out, worker->number) == 0;
+        if (seam_roster_has_summaries(rig->settings->out))
+            return false;
+        if (eldest)
+            return true;
+        if (!told)
+            seam_terminal_note(findings->terminal,
+                               "seam: waiting while it replays the findings of earlier runs");
+        nanosleep(&(struct timespec){.tv_nsec = NAP * 1000L}, NULL);
+    }
+    return false;
 }
 
-bool seam_campaign_run(seam_rig *rig, seam_terminal *terminal, seam_replay_command command,
-                       uint64_t seed, seam_summary *total, seam_error *err)
+static bool recheck(seam_findings *findings, const seam_worker *worker, seam_error *err)
+{
+    if (!is_our_turn_to_recheck(findings, worker))
+        return seam_recheck(findings, false);
+    seam_summary *summary = findings->summary;
+    if (!seam_recheck(findings, true))
+        return false;
+    summary->began = seam_clock_date();
+    summary->running = 1;
+    return seam_roster_save(findings->prover.rig->settings->out, worker, summary, err);
+}
+
+static bool has_succeeded(const seam_summary *summary, const seam_method *method)
+{
+    for (size_t i = 0; i < summary->method_count; i++)
+        if (summary->methods[i].in_scope && strcmp(summary->methods[i].name, method->name) == 0)
+            return summary->methods[i].accepted > 0;
+    return true;
+}
+
+/* A run that exercised nothing has shown nothing, and must not pass for a clean one. */
+static bool shows_something(const seam_rig *rig, const seam_summary *total, seam_error *err)
+{
+    if (total->findings.count > 0)
+        return true;
+    for (size_t i = 0; i < rig->schema->method_count; i++) {
+        const seam_method *method = rig->schema->methods[i];
+        if (method->must_succeed && !has_succeeded(total, method))
+            return SEAM_FAIL(err, "%s is listed under must_succeed, and never did", method->name);
+    }
+    if (seam_summary_succeeded(total) > 0)
+        return true;
+    if (*rig->interrupted || total->conversations == 0)
+        return SEAM_FAIL(err, "stopped before any call had succeeded");
+    return SEAM_FAIL(err,
+                     "no call ever succeeded, so nothing was tested. Is this the target's schema "
+                     "and root? 'seam replay --trace' on the corpus shows its answers");
+}
+
+static seam_run_end take_part(seam_shift shift, size_t count, seam_summary *total, seam_error *err)
+{
+    seam_findings *findings = shift.findings;
+    const seam_rig *rig = findings->prover.rig;
+    seam_worker *workers = seam_arena_alloc(&findings->summary->arena, count, sizeof *workers);
+    shift.worker = workers;
+    seam_run_end end = SEAM_RUN_CUT_SHORT;
+    if (seam_roster_join(rig->settings->out, workers, count, err)) {
+        announce(findings, count, workers[0].number > 0);
+        size_t saved = 0;
+        if (recheck(findings, workers, err) && announce_corpus(findings, &saved, err) &&
+            work_and_report(shift, workers, count, saved + shift.seeds.count, total))
+            end = shows_something(rig, total, err) ? SEAM_RUN_DONE : SEAM_RUN_IN_VAIN;
+        seam_roster_sign_off(rig->settings->out, end == SEAM_RUN_DONE ? NULL : err->message);
+    }
+    for (size_t i = 0; i < count; i++)
+        seam_roster_release(&workers[i]);
+    return end;
+}
+
+seam_run_end seam_campaign_run(seam_rig *rig, seam_terminal *terminal, seam_replay_command command,
+                               uint64_t seed, seam_summary *total, seam_error *err)
 {
     const seam_settings *settings = rig->settings;
     const uint64_t count = settings->workers.value;
-    if (count < 1 || count > MOST_WORKERS)
-        return SEAM_FAIL(err, "-j: there can be 1 to %d workers", MOST_WORKERS);
+    if (count < 1 || count > MOST_WORKERS) {
+        seam_error_set(err, "-j: there can be 1 to %d workers", MOST_WORKERS);
+        return SEAM_RUN_CUT_SHORT;
+    }
     if (count == 1)
         seam_share_core();
     seam_summary summary;
@@ -161,11 +227,12 @@ bool seam_campaign_run(seam_rig *rig, seam_terminal *terminal, seam_replay_comma
                               .command = command};
     seam_shift shift = {.findings = &findings, .runs = settings->runs, .publishes = true};
     /* The target starts first, so that a wrong command leaves no folder behind. */
-    const bool ok = find_seeds(&summary.arena, &settings->corpora, &shift.seeds, err) &&
-                    seam_rig_attach(rig, err) && mark_scope(&summary, rig, err) &&
-                    seam_rig_start(rig, err) && take_part(shift, count, total, err);
+    const bool ready = find_seeds(&summary.arena, &settings->corpora, &shift.seeds, err) &&
+                       seam_rig_attach(rig, err) && mark_scope(&summary, rig, err) &&
+                       seam_rig_start(rig, err);
+    const seam_run_end end = ready ? take_part(shift, count, total, err) : SEAM_RUN_CUT_SHORT;
     total->seed = seed;
     seam_findings_free(&findings);
     seam_summary_free(&summary);
-    return ok;
+    return end;
 }

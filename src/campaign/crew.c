@@ -36,6 +36,12 @@ static void bear_repeated_signals(void)
     }
 }
 
+static void clear_hits(const seam_finding_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        list->items[i]->hits = 0;
+}
+
 static _Noreturn void be_worker(const crew *c, size_t index, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -50,6 +56,11 @@ static _Noreturn void be_worker(const crew *c, size_t index, pid_t parent)
     shift.runs.value = shift.runs.value / c->count + (index < shift.runs.value % c->count);
     shift.publishes = false;
     shift.findings->terminal->muted = true;
+    /* Each inherits what was seen before they parted, and the first alone counts it. */
+    if (index > 0) {
+        clear_hits(&shift.findings->summary->findings);
+        clear_hits(&shift.findings->summary->known);
+    }
     seam_prover *prover = &shift.findings->prover;
     prover->err = &c->errors[index];
     seam_share_core();

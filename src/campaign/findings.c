@@ -108,8 +108,9 @@ bool seam_findings_count_hit(seam_findings *findings, const char *id)
 {
     seam_summary *summary = findings->summary;
     seam_finding *finding = seam_map_pointer(&findings->by_id, hash_of(id));
-    /* One with no hits is an accepted one whose own conversation did not fail. */
-    if (finding && finding->hits++ == 0) {
+    /* One in neither list is an accepted one whose own conversation did not fail. */
+    if (finding && finding->hits++ == 0 && !seam_finding_find(&summary->findings, finding->id) &&
+        !seam_finding_find(&summary->known, finding->id)) {
         seam_finding_remove(&summary->outdated, finding->id);
         SEAM_PUSH(&summary->arena, summary->known.items, summary->known.count, finding);
     }

@@ -10,6 +10,8 @@
 #include <limits.h>
 #include <unistd.h>
 
+static const char trouble_name[] = "workers/trouble.txt";
+
 static const char *file_of(seam_arena *arena, const char *out, size_t number, const char *kind)
 {
     return seam_arena_printf(arena, "%s/workers/%zu.%s", out, number, kind);
@@ -33,18 +35,64 @@ static size_t count_workers(seam_arena *arena, const char *out)
     return count;
 }
 
+size_t seam_roster_count_living(const char *out, size_t below)
+{
+    seam_arena arena = {0};
+    const size_t count = count_workers(&arena, out);
+    size_t living = 0;
+    for (size_t i = 0; i < SEAM_MIN(count, below); i++)
+        living += seam_lock_is_held(file_of(&arena, out, i, "lock"));
+    seam_arena_free(&arena);
+    return living;
+}
+
+bool seam_roster_has_summaries(const char *out)
+{
+    seam_arena arena = {0};
+    bool found = false;
+    for (size_t i = count_workers(&arena, out); !found && i-- > 0;)
+        found = seam_path_exists(file_of(&arena, out, i, "json"));
+    seam_arena_free(&arena);
+    return found;
+}
+
+void seam_roster_sign_off(const char *out, const char *trouble)
+{
+    seam_arena arena = {0};
+    seam_error unused;
+    if (!trouble)
+        unlink(seam_arena_printf(&arena, "%s/%s", out, trouble_name));
+    /* An empty file fits on a full disk. */
+    else if (!seam_store_write(out, trouble_name, seam_bytes_of(trouble), &unused))
+        seam_store_write(out, trouble_name, seam_bytes_of(""), &unused);
+    seam_arena_free(&arena);
+}
+
+bool seam_roster_ended_well(const char *out, seam_error *err)
+{
+    seam_arena arena = {0};
+    seam_bytes why;
+    const char *path = seam_arena_printf(&arena, "%s/%s", out, trouble_name);
+    const bool well = !seam_path_exists(path);
+    if (!well && seam_file_read(&arena, path, &why, err))
+        seam_error_set(err, "the last run in %s could not do its job: %s", out,
+                       why.size > 0 ? why.data : "the disk was full");
+    seam_arena_free(&arena);
+    return well;
+}
+
 /* Returns the first free number. */
 static size_t end_campaign_if_idle(seam_arena *arena, const char *out)
 {
     const size_t count = count_workers(arena, out);
-    for (size_t i = count; i-- > 0;)
-        if (seam_lock_is_held(file_of(arena, out, i, "lock")))
-            return count;
+    if (seam_roster_count_living(out, count) > 0)
+        return count;
     /* From the last, so that a kill leaves no gap in the numbers. */
     for (size_t i = count; i-- > 0;) {
         unlink(file_of(arena, out, i, "json"));
         unlink(file_of(arena, out, i, "lock"));
     }
+    seam_roster_sign_off(out, NULL);
     seam_store_clear_drafts(out);
     return 0;
 }

@@ -19,6 +19,17 @@ void seam_roster_release(seam_worker *worker);
 bool seam_roster_save(const char *out, const seam_worker *worker, const seam_summary *summary,
                       seam_error *err);
 
+/* How many of the workers with a lower number are alive. */
+size_t seam_roster_count_living(const char *out, size_t below);
+
+/* No worker saves its summary until the findings of earlier campaigns have been tried again. */
+bool seam_roster_has_summaries(const char *out);
+
+/* Notes why a command could not do its job or, with NULL, that it could. The last to end has seen
+ * most of the campaign, so its word stands. */
+void seam_roster_sign_off(const char *out, const char *trouble);
+bool seam_roster_ended_well(const char *out, seam_error *err);
+
 /* Each adds to `total`, which starts zeroed. A worker that has saved nothing adds nothing. */
 bool seam_roster_add(const char *out, size_t number, seam_summary *total, seam_error *err);
 bool seam_roster_add_all(const char *out, seam_summary *total, seam_error *err);

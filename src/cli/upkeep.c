@@ -3,6 +3,7 @@
 
 #include "campaign/reduce.h"
 #include "campaign/roster.h"
+#include "campaign/store.h"
 #include "report/json.h"
 #include "target/core.h"
 #include "json/write.h"
@@ -29,27 +30,75 @@ int seam_command_merge(seam_invocation *invocation, seam_error *err)
     return SEAM_EXIT_CLEAN;
 }
 
+/* The findings of earlier runs stand until they have been tried again. */
+static bool add_stored_findings(const char *out, seam_summary *total, seam_error *err)
+{
+    seam_arena *arena = &total->arena;
+    seam_paths ids = {0};
+    if (!seam_store_list_findings(arena, out, &ids, err))
+        return false;
+    for (size_t i = 0; i < ids.count; i++) {
+        const char *path =
+            seam_arena_printf(arena, "%s/%s", out, seam_store_finding_path(arena, ids.items[i]));
+        seam_finding *finding;
+        seam_error unused; /* it may just have been found fixed */
+        if (seam_store_read_finding(arena, path, &finding, &unused) && finding)
+            SEAM_PUSH(arena, total->findings.items, total->findings.count, finding);
+    }
+    return true;
+}
+
+static bool show_recheck(seam_invocation *invocation, const char *out, size_t living,
+                         seam_summary *total, seam_error *err)
+{
+    total->workers = total->running = living;
+    if (!add_stored_findings(out, total, err))
+        return false;
+    seam_terminal_campaign(&invocation->terminal, total, out);
+    seam_terminal_result(&invocation->terminal,
+                         "seam: it is still replaying the findings of earlier runs, and their "
+                         "reports stay as they are until it has");
+    return true;
+}
+
+static bool show_campaign(seam_invocation *invocation, const char *out, bool publish,
+                          seam_summary *total, seam_error *err)
+{
+    if (!(publish ? seam_roster_publish : seam_roster_add_all)(out, total, err))
+        return false;
+    seam_terminal_campaign(&invocation->terminal, total, out);
+    if (publish)
+        seam_terminal_result(
+            &invocation->terminal,
+            "seam: wrote %s/report.html, junit.xml, findings.sarif and summary.json", out);
+    return true;
+}
+
+/* Workers that were killed have left no word on how they ended. */
+static bool did_its_job(const char *out, const seam_summary *total, seam_error *err)
+{
+    return seam_roster_ended_well(out, err) &&
+           (total->findings.count > 0 || seam_summary_succeeded(total) > 0 ||
+            SEAM_FAIL(err, "the campaign in %s ended before any call had succeeded", out));
+}
+
 static int look_at_campaign(seam_invocation *invocation, bool publish, seam_error *err)
 {
     const char *out =
         invocation->operands.count ? invocation->operands.items[0] : invocation->settings.out;
+    const size_t living = seam_roster_count_living(out, SIZE_MAX);
+    const bool searched = seam_roster_has_summaries(out);
+    if (!searched && living == 0) {
+        if (seam_roster_ended_well(out, err))
+            seam_error_set(err, "there is no campaign in %s", out);
+        return SEAM_EXIT_TROUBLE;
+    }
     seam_summary total = {0};
-    bool ok = seam_roster_add_all(out, &total, err) &&
-              (total.workers > 0 || SEAM_FAIL(err, "there is no campaign in %s", out));
-    if (ok && publish) {
-        seam_summary_free(&total);
-        total = (seam_summary){0};
-        ok = seam_roster_publish(out, &total, err);
-    }
-    if (ok) {
-        seam_terminal_campaign(&invocation->terminal, &total, out);
-        if (publish)
-            seam_terminal_result(&invocation->terminal,
-                                 "seam: wrote %s/report.html, junit.xml, findings.sarif and "
-                                 "summary.json",
-                                 out);
+    const bool shown = searched ? show_campaign(invocation, out, publish, &total, err)
+                                : show_recheck(invocation, out, living, &total, err);
+    if (shown)
         seam_invocation_print_summary(invocation, &total);
-    }
+    const bool ok = shown && (living > 0 || did_its_job(out, &total, err));
     const int status = total.findings.count > 0 ? SEAM_EXIT_FINDINGS : SEAM_EXIT_CLEAN;
     seam_summary_free(&total);
     return ok ? status : SEAM_EXIT_TROUBLE;
