@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 PACKAGES = scripts/install-packages.sh build example
 
-.PHONY: all demo test test-cluster fuzz lint bench bench-bugs install deb clean configure-tests
+.PHONY: all demo test test-sanitized coverage test-cluster fuzz lint bench bench-bugs install deb clean configure-tests
 .NOTPARALLEL:
 
 all:
@@ -28,6 +28,22 @@ test:
 	@$(MAKE) configure-tests
 	$(COMPILE)
 	ctest --test-dir $(BUILD) -j 2 --output-on-failure --no-tests=error
+
+# The suite with Seam itself under ASan and UBSan. COMPILER is clang or gcc.
+COMPILER ?= clang
+SANITIZED_BUILD = $(BUILD)-sanitized-$(COMPILER)
+test-sanitized:
+	@$(PACKAGES) test deb
+	CC=$(COMPILER) CXX=$(subst gcc,g++,$(subst clang,clang++,$(COMPILER))) \
+	    cmake -S . -B $(SANITIZED_BUILD) -DSEAM_TESTS=ON -DSEAM_SANITIZE=ON
+	cmake --build $(SANITIZED_BUILD) -j $(JOBS)
+	tests/instrumented/sanitize.sh $(SANITIZED_BUILD)
+
+coverage:
+	@$(PACKAGES) test deb
+	CC=clang CXX=clang++ cmake -S . -B $(BUILD)-coverage -DSEAM_TESTS=ON -DSEAM_COVERAGE=ON
+	cmake --build $(BUILD)-coverage -j $(JOBS)
+	tests/instrumented/coverage.sh $(BUILD)-coverage 90
 
 test-cluster:
 	@scripts/install-packages.sh build cluster
