@@ -242,6 +242,29 @@ static void gather_repeats(seam_shrinker *shrinker)
     }
 }
 
+/* Identical calls in a row become one step. This comes after all the passes, since calls that are
+ * spelled out can still shrink apart. Only the last of them may have a label that is in use. */
+static void fold_runs(seam_shrinker *shrinker)
+{
+    const bool *in_use = seam_conversation_labels_in_use(shrinker->arena, &shrinker->best);
+    for (size_t last = shrinker->best.count; last-- > 0 && !shrinker->spent;) {
+        const seam_conversation best = shrinker->best;
+        seam_step step = best.steps[last];
+        size_t first = last;
+        while (first > 0 && same_call(&step, &best.steps[first - 1]) &&
+               seam_value_equal(step.args, best.steps[first - 1].args) &&
+               !in_use[best.steps[first - 1].label])
+            step.times += best.steps[--first].times;
+        if (first < last) {
+            const seam_conversation counted =
+                seam_conversation_replace(shrinker->arena, best, last, step);
+            seam_shrinker_try(shrinker,
+                              seam_conversation_drop_range(shrinker->arena, counted, first, last));
+        }
+        last = first;
+    }
+}
+
 typedef struct {
     seam_shrinker *shrinker;
     size_t place;
@@ -333,6 +356,7 @@ seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
             if (!passes[i].last_resort || before == shrinker.improvements)
                 passes[i].run(&shrinker);
     }
+    fold_runs(&shrinker);
     const seam_conversation result =
         seam_conversation_clone(arena, seam_conversation_tidy(&work, shrinker.best));
     seam_catalog_free(&shrinker.catalog);

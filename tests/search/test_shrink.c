@@ -210,7 +210,7 @@ static void values_that_must_be_equal_shrink_together(void **state)
     (void)state;
     assert_string_equal(shrunk(opens_a_name_twice, "root.open(name: \"Zq81\")\nroot.ping()\n"
                                                    "root.open(name: \"Zq81\")\n"),
-                        "root.open(name: \"a\")\nroot.open(name: \"a\")\n");
+                        "root.open(name: \"a\") * 2\n");
 }
 
 static bool pings_often(const seam_call *call, seam_call *const *calls, size_t count)
@@ -227,6 +227,29 @@ static void repeats_are_gathered_into_the_least_count(void **state)
     assert_string_equal(shrunk(pings_often, "root.ping() * 10\nroot.open()\nroot.ping()\n"
                                             "root.ping() * 12\n"),
                         "root.ping() * 17\n");
+}
+
+static size_t chosen_cart;
+
+static bool adds_to_one_of_two_carts(const seam_call *call, seam_call *const *calls, size_t count)
+{
+    return count == 3 && is(calls[0], "open") && is(calls[1], "open") && is(call, "add") &&
+           call->object->object == seam_value_get(calls[chosen_cart]->result, "cart")->object;
+}
+
+static void two_identical_calls_become_one_step_unless_the_first_is_referred_to(void **state)
+{
+    (void)state;
+    chosen_cart = 1;
+    assert_string_equal(
+        shrunk(adds_to_one_of_two_carts,
+               "root.open(name: \"x\")\n$1 = root.open(name: \"y\")\n$1.cart.add()\n"),
+        "$1 = root.open() * 2\n$1.cart.add()\n");
+    chosen_cart = 0;
+    assert_string_equal(
+        shrunk(adds_to_one_of_two_carts,
+               "$1 = root.open(name: \"x\")\nroot.open(name: \"y\")\n$1.cart.add()\n"),
+        "$1 = root.open()\nroot.open()\n$1.cart.add()\n");
 }
 
 static bool totals_much(const seam_call *call, seam_call *const *calls, size_t count)
@@ -272,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_nest_is_made_shallower),
         cmocka_unit_test(values_that_must_be_equal_shrink_together),
         cmocka_unit_test(repeats_are_gathered_into_the_least_count),
+        cmocka_unit_test(two_identical_calls_become_one_step_unless_the_first_is_referred_to),
         cmocka_unit_test(two_amounts_become_one),
         cmocka_unit_test(a_rule_loses_what_it_does_not_need),
     };
