@@ -35,6 +35,7 @@ NEVER_TWO = "contracts = { put = function(args) seam.expect(args.n ~= 2, 'took t
 MALFORMED, THROW = "root.put(n: 10)", 'on put: throw "no"'
 UPSET = "'error' in call('put') and "
 READS_TEXT = "'text' in call('put')['result'] and receipt('got put text \"1\"')"
+CHATTERS = "[send(method='note', params=['x' * (256 << 10)]) for _ in range({})], {{}}"  # 8 ms each
 SLOW_ONE = "SILENCE if args['n'] == 1 else {}"
 LENIENT = ('root.put(n: "5")', "root.put(more: 1)", "root.put(n: null)", 'root.put(day: "soon")')
 
@@ -53,6 +54,8 @@ CASES = {
     "hang": [
         Case("no answer", "put got no answer", "stall()", keys=HURRY),
         Case("a slow answer", None, "time.sleep(0.1), {}", keys="timeout = '60s'"),
+        Case("chatter that uses up the deadline", "put got no answer", CHATTERS.format(64), keys=HURRY),
+        Case("less chatter", None, CHATTERS.format(4), keys=HURRY),
         Case("a server that stops accepting", "no new connection", "listener.close(), {}", "root.put(); connect", HURRY, True),
         Case("a server that goes on accepting", None, "{}", "root.put(); connect; root.put()", socket=True),
         Case("silence from a client that otherwise exits", "neither calls nor exits", UPSET + "lines.read()", THROW, f"{CLIENT}, {HURRY}"),
@@ -191,7 +194,7 @@ for check, cases in CASES.items():
 
 
 class Runs(PuppetTest):
-    """What shows only over several conversations, or at the end of a run."""
+    """What needs another peer or several conversations, or shows only at the end of a run."""
 
     def run_once(self, script, *steps):
         self.conversation("seeds/a.seam", *steps)
@@ -204,6 +207,14 @@ class Runs(PuppetTest):
         self.assertEqual((summary["findings"], summary["warnings"]), ([], []))
         self.assertTrue((self.folder / "held-4").exists())
         self.assertFalse((self.folder / "held-12").exists())
+
+    def test_twenty_thousand_callbacks_are_a_hang_long_before_the_deadline(self):
+        path, here = self.conversation("case.seam", "root.watch(listener: &1)"), SOURCE / "tests/cli"
+        server = (*PUPPET[:-1], here / "wayward_capnp.py", "calls-back")
+        words = ("--timeout", "200s", "--capnp", here / "wayward.capnp", "--root", "Tree", path, "--", *server)
+        summary = json.loads(self.seam("replay", "--json", *words, status=1).stdout)
+        self.assertIn("calls back for ever", summary["findings"][0]["message"])
+        self.assertAlmostEqual(summary["calls"], 20_000, delta=2)
 
     def test_a_broken_format_in_a_result_is_a_warning(self):
         self.assertRegex(self.run_once("{'day': 'soon'}", "root.put()").stderr, "warning: the result of put.*day")
@@ -218,9 +229,12 @@ class Runs(PuppetTest):
         self.assertRegex(done.stdout, "0 findings.* 1 of 2 methods succeeded; never: get\n$")
 
     def test_a_contract_that_fails_only_for_what_earlier_conversations_left_is_no_finding(self):
-        target = self.target("{'time': keep(0)}", f"include = 'put', {COUNTING}", socket=True)
+        script = "is_first and kept and tally('leftovers'), {'time': keep(0)}"
+        target = self.target(script, f"include = 'put', allow_write = '.', {COUNTING}", socket=True)
         summary = self.search("--valid-only", *target, runs=8)
         self.assertEqual((summary["findings"], summary["warnings"]), ([], []))
+        # After each of these Seam restarts the target more often, and after the second always.
+        self.assertEqual((self.folder / "leftovers").stat().st_size, 2)
 
     def test_state_is_emptied_for_each_conversation_with_a_connection_of_its_own(self):
         for name in "ab":
