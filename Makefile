@@ -29,13 +29,12 @@ test:
 	$(COMPILE)
 	ctest --test-dir $(BUILD) -j 2 --output-on-failure --no-tests=error
 
-# The suite with Seam itself under ASan and UBSan. COMPILER is clang or gcc.
+# The suite with Seam itself under ASan and UBSan. COMPILER, clang or gcc, builds all the C.
 COMPILER ?= clang
 SANITIZED_BUILD = $(BUILD)-sanitized-$(COMPILER)
 test-sanitized:
 	@$(PACKAGES) test deb
-	CC=$(COMPILER) CXX=$(subst gcc,g++,$(subst clang,clang++,$(COMPILER))) \
-	    cmake -S . -B $(SANITIZED_BUILD) -DSEAM_TESTS=ON -DSEAM_SANITIZE=ON
+	CC=$(COMPILER) CXX=clang++ cmake -S . -B $(SANITIZED_BUILD) -DSEAM_TESTS=ON -DSEAM_SANITIZE=ON
 	cmake --build $(SANITIZED_BUILD) -j $(JOBS)
 	tests/instrumented/sanitize.sh $(SANITIZED_BUILD)
 

@@ -78,6 +78,8 @@ static void free_blocks(struct seam_arena_block *block)
 {
     while (block) {
         struct seam_arena_block *older = block->older;
+        /* Under an engine the block goes back past the sanitizer (engine/libc.c). */
+        ASAN_UNPOISON_MEMORY_REGION(block->data, block->size);
         free(block);
         block = older;
     }

@@ -89,7 +89,8 @@ const seam_lua_function *seam_key_function(seam_config *config)
     return seam_lua_keep(config->L);
 }
 
-size_t seam_key_list(seam_config *config)
+/* The length of a table that must be a list and nothing else. */
+static size_t list_length(seam_config *config)
 {
     lua_State *L = config->L;
     if (!lua_istable(L, -1))
@@ -150,7 +151,7 @@ void seam_key_each_string(seam_config *config, seam_key_reader *read, void *cont
         read_string(config, read, context);
         return;
     }
-    const size_t count = seam_key_list(config);
+    const size_t count = list_length(config);
     for (size_t i = 1; i <= count; i++) {
         lua_rawgeti(config->L, -1, (lua_Integer)i);
         read_string(config, read, context);
@@ -161,7 +162,7 @@ void seam_key_each_string(seam_config *config, seam_key_reader *read, void *cont
 bool seam_key_values(seam_config *config, const seam_shape *shape, seam_values *values,
                      seam_error *err)
 {
-    const size_t count = seam_key_list(config);
+    const size_t count = list_length(config);
     for (size_t i = 1; i <= count; i++) {
         lua_rawgeti(config->L, -1, (lua_Integer)i);
         const seam_value *value = seam_lua_to_value(config->L, config->arena, shape, err);

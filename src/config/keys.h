@@ -52,8 +52,6 @@ void seam_key_each_entry(seam_config *config, seam_key_reader *read, void *conte
 /* For a list of strings, or one string. */
 void seam_key_each_string(seam_config *config, seam_key_reader *read, void *context);
 
-/* The length of a table that must be a list and nothing else. */
-size_t seam_key_list(seam_config *config);
 const char *seam_key_string(seam_config *config);
 const seam_lua_function *seam_key_function(seam_config *config);
 bool seam_key_bool(seam_config *config);

@@ -5,7 +5,9 @@ static seam_failures failures_in(const seam_play *play)
 {
     seam_failures failures;
     seam_error err;
-    assert_true(seam_check(&(seam_checker){0}, (seam_evidence){.play = play}, &failures, &err));
+    seam_checker checker = {0};
+    assert_true(seam_check(&checker, (seam_evidence){.play = play}, &failures, &err));
+    seam_checker_free(&checker);
     return failures;
 }
 

@@ -12,6 +12,9 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SEAM_BUILD", SOURCE / "build")).resolve()
 SEAM = BUILD / "seam"
 PATIENCE = 300  # seconds; only a test that is stuck comes near it
+# What Seam's libraries need if they were built with sanitizers, or to count their lines.
+NEEDS = json.loads((BUILD / "tests/instrumented/needs.json").read_text(encoding="utf-8"))
+SANITIZED = "-fsanitize" in NEEDS["link"]
 
 sys.path.append(str(SOURCE / "bench"))
 

@@ -10,7 +10,7 @@ import threading
 import unittest
 from pathlib import Path
 
-from support import BUILD, PATIENCE, SEAM, SeamTest
+from support import BUILD, PATIENCE, SANITIZED, SEAM, SeamTest
 from wayward import SCHEMA
 
 HERE = Path(__file__).resolve().parent
@@ -73,8 +73,8 @@ class Misbehaving(SeamTest):
         self.assertEqual(seam.returncode, status, said)
         self.assertEqual(left, set())
         self.assertEqual(list(self.scratch.iterdir()), [])
-        # The peak of the largest process, so Seam's own is no higher.
-        self.assertLess(usage.ru_maxrss << 10, self.most_memory)
+        # The peak of the largest process, so Seam's own is no higher. ASan pads each value.
+        self.assertLess(usage.ru_maxrss << 10, self.most_memory * (2 if SANITIZED else 1))
         self.assertLess(len(said), 1 << 16)
         return said
 

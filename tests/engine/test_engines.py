@@ -5,8 +5,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import BUILD, SOURCE, steps_in
-from till import BUILT, HERE, TillTest, with_bug
+from support import BUILD, NEEDS, SOURCE, steps_in
+from till import BUILT, HERE, LINK_FLAGS, TillTest, with_bug
 
 LIBFUZZER_CRASH = 77
 AFL_SETTINGS = {
@@ -18,6 +18,13 @@ AFL_SETTINGS = {
     "AFL_SKIP_CPUFREQ": "1",
     "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
 }
+if NEEDS["preload"]:
+    # afl-fuzz needs the mutator's sanitizer. The target has its own, and so gets something harmless.
+    AFL_SETTINGS |= {
+        "LD_PRELOAD": NEEDS["preload"],
+        "AFL_PRELOAD": "libm.so.6",
+        "ASAN_OPTIONS": "abort_on_error=1:symbolize=0:detect_leaks=0",
+    }
 
 
 def config_of(harness):
@@ -35,7 +42,7 @@ class EngineTest(TillTest):
         for harness in ("function", "server", "client"):
             subprocess.run(
                 [*cls.compiler, "-I", SOURCE / "include", HERE / f"{harness}.c", HERE / "till.c",
-                 BUILD / "libseam.a", "-ljansson", "-lm", "-o", cls.targets / harness],
+                 BUILD / "libseam.a", *LINK_FLAGS, "-ljansson", "-lm", "-o", cls.targets / harness],
                 check=True, stdout=subprocess.DEVNULL,
             )  # fmt: skip
 

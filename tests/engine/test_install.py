@@ -5,8 +5,8 @@ import shlex
 import shutil
 import unittest
 
-from support import BUILD, SOURCE
-from till import ABORTED, BUILT, HERE, TillTest, with_bug
+from support import BUILD, NEEDS, SOURCE
+from till import ABORTED, BUILT, HERE, LINK_FLAGS, TillTest, with_bug
 
 INTERFACE = {
     "seam_harness_config", "seam_harness_function", "seam_harness_reset", "seam_harness_socket",
@@ -88,12 +88,13 @@ class Installed(TillTest):
             ("seam", 77, "clang++", "-fsanitize=fuzzer", "function.cpp"),
         ):
             with self.subTest(command[0]):
-                self.execute([*command, *strict, "till.o", *self.flags(package), "-ljansson"], 0)
+                self.execute([*command, *strict, "till.o", *self.flags(package), *LINK_FLAGS, "-ljansson"], 0)
                 self.assert_works("a.out", failure)
 
     def test_a_harness_builds_from_c_and_cxx_with_cmake(self):
         self.write("CMakeLists.txt", PROJECT)
-        self.execute(["cmake", "-S", ".", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}"], 0)
+        settings = (f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DCMAKE_EXE_LINKER_FLAGS={NEEDS['link']}")
+        self.execute(["cmake", "-S", ".", "-B", "build", *settings], 0)
         self.execute(["cmake", "--build", "build"], 0)
         self.assert_works("build/from-c")
         self.assert_works("build/from-cxx")

@@ -4,11 +4,12 @@ import os
 import shutil
 import signal
 
-from support import BUILD, SOURCE, SeamTest
+from support import BUILD, NEEDS, SOURCE, SeamTest
 
 HERE = SOURCE / "tests/engine"
 BUILT = BUILD / "tests/engine"
 ABORTED = -signal.SIGABRT
+LINK_FLAGS = [NEEDS["link"]] if NEEDS["link"] else []
 
 
 def with_bug(name, **variables):

@@ -1,7 +1,7 @@
 /* What Seam asks an MCP server at the start, given the server's answers. */
 #include "jsonrpc/fixture.h"
 
-#include "fuzz/peer.h"
+#include "support/bare.h"
 
 #define OFFER(versions, capabilities) \
     "'result':{'supportedVersions':" versions ",'capabilities':" capabilities "}"
@@ -48,7 +48,7 @@ static seam_link_status exchange(seam_target *target, seam_buffer *out, seam_buf
 
 static bool loads(server *s)
 {
-    s->target = fuzz_bare_target();
+    s->target = bare_target();
     s->target.exchange = exchange;
     const seam_schema *schema =
         seam_mcp_load(&test_arena, &s->target, SEAM_FRAMING_LINES, 1000000, &s->err);
