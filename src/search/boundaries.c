@@ -60,7 +60,8 @@ static const char *special_real(const seam_shape *shape, size_t index)
 {
     if (index < SEAM_COUNT(finite_reals))
         return finite_reals[index];
-    return (shape->bits ? binary_reals : decimal_reals)[index - SEAM_COUNT(finite_reals)];
+    const size_t beyond = index - SEAM_COUNT(finite_reals);
+    return shape->bits ? binary_reals[beyond] : decimal_reals[beyond];
 }
 
 enum { REAL_COUNT = SEAM_COUNT(finite_reals) + SEAM_COUNT(binary_reals) };
