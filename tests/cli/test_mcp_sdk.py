@@ -48,7 +48,9 @@ class OfficialSdk(SeamTest):
             with self.subTest(name):
                 summary = self.search("--first", "--out", name, *bug.target, runs=20000, status=1)
                 (finding,) = summary["findings"]
-                self.assertEqual((finding["check"], finding["steps"]), (bug.check, bug.steps))
+                self.assertEqual(finding["check"], bug.check)
+                # Closing a notebook twice shows its bug too, in one line less.
+                self.assertLessEqual(finding["steps"], bug.steps)
 
 
 if __name__ == "__main__":
