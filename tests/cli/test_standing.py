@@ -51,6 +51,12 @@ class Standing(test_checks.PuppetTest, test_campaign.CampaignTest):
         self.search("--valid-only", *self.target(only_put), runs=40)
         self.assert_both_exit(0, "0 findings")
 
+    def test_the_reason_that_a_run_leaves_behind_holds_no_secret(self):
+        keys = "env = { KEY = 'swordfish' }, contracts = { put = function(_, reply) error(reply.result.text) end }"
+        done = self.seam("run", "--valid-only", *self.target("{'text': 'a ' + os.environ['KEY']}", keys), status=2)
+        self.assertIn("a ***", done.stderr)
+        self.assert_both_exit(2, "a ***")
+
     def test_a_campaign_that_was_killed_before_any_success_is_not_green(self):
         process = self.start("run", "--time", 0, *self.target("refuse('no')", KEYS))
         self.wait_until((self.out / "summary.json").exists)
