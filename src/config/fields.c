@@ -74,8 +74,8 @@ static const seam_shape *change_record(edit *e, const seam_shape *record, const 
         if (*rest ? !(field.shape = within_lists(e, field.shape, rest + 1, change_record, 0))
                   : !e->change(e, &field))
             return NULL;
-        seam_field *fields = seam_arena_alloc(arena, record->field_count, sizeof *fields);
-        memcpy(fields, record->fields, record->field_count * sizeof *fields);
+        seam_field *fields =
+            seam_arena_copy_array(arena, record->fields, record->field_count, sizeof *fields);
         fields[i] = field;
         seam_shape *copy = copy_shape(e, record);
         copy->fields = fields;

@@ -285,7 +285,7 @@ static bool is_first_success(const seam_mutator *mutator, seam_arena *arena, con
 {
     return call->outcome == SEAM_OUTCOME_OK && !call->incoming && call->step &&
            seam_step_is_call(call->step) &&
-           seam_corpus_recipes(&mutator->accepted, call->method)->count == 0 &&
+           !seam_corpus_has_recipe(&mutator->accepted, call->method) &&
            seam_judge_sent(arena, call).validity == SEAM_VALID;
 }
 

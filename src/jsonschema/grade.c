@@ -6,14 +6,11 @@
 
 enum { LONGEST_PATH = 200, LONGEST_LIMIT = 100 };
 
-/* Cuts between characters. */
 static void shorten(seam_buffer *text, size_t size)
 {
     if (text->size <= size)
         return;
-    while (size > 0 && (text->data[size] & 0xc0) == 0x80)
-        size--;
-    text->size = size;
+    text->size = seam_utf8_cut(text->data, size);
     seam_buffer_add_text(text, "...");
 }
 
