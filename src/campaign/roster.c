@@ -35,6 +35,14 @@ static size_t count_workers(seam_arena *arena, const char *out)
     return count;
 }
 
+size_t seam_roster_count(const char *out)
+{
+    seam_arena arena = {0};
+    const size_t count = count_workers(&arena, out);
+    seam_arena_free(&arena);
+    return count;
+}
+
 size_t seam_roster_count_living(const char *out, size_t below)
 {
     seam_arena arena = {0};

@@ -19,6 +19,9 @@ void seam_roster_release(seam_worker *worker);
 bool seam_roster_save(const char *out, const seam_worker *worker, const seam_summary *summary,
                       seam_error *err);
 
+/* How many workers have joined the campaign, alive or not. */
+size_t seam_roster_count(const char *out);
+
 /* How many of the workers with a lower number are alive. */
 size_t seam_roster_count_living(const char *out, size_t below);
 

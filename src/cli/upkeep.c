@@ -51,13 +51,15 @@ static bool add_stored_findings(const char *out, seam_summary *total, seam_error
 static bool show_recheck(seam_invocation *invocation, const char *out, size_t living,
                          seam_summary *total, seam_error *err)
 {
-    total->workers = total->running = living;
+    total->workers = seam_roster_count(out);
+    total->running = living;
     if (!add_stored_findings(out, total, err))
         return false;
     seam_terminal_campaign(&invocation->terminal, total, out);
     seam_terminal_result(&invocation->terminal,
-                         "seam: it is still replaying the findings of earlier runs, and their "
-                         "reports stay as they are until it has");
+                         "seam: it %s replaying the findings of earlier runs, so their reports "
+                         "stay as they are",
+                         living > 0 ? "is still" : "ended while");
     return true;
 }
 
@@ -86,13 +88,12 @@ static int look_at_campaign(seam_invocation *invocation, bool publish, seam_erro
 {
     const char *out =
         invocation->operands.count ? invocation->operands.items[0] : invocation->settings.out;
-    const size_t living = seam_roster_count_living(out, SIZE_MAX);
-    const bool searched = seam_roster_has_summaries(out);
-    if (!searched && living == 0) {
-        if (seam_roster_ended_well(out, err))
-            seam_error_set(err, "there is no campaign in %s", out);
+    if (seam_roster_count(out) == 0) {
+        seam_error_set(err, "there is no campaign in %s", out);
         return SEAM_EXIT_TROUBLE;
     }
+    const size_t living = seam_roster_count_living(out, SIZE_MAX);
+    const bool searched = seam_roster_has_summaries(out);
     seam_summary total = {0};
     const bool shown = searched ? show_campaign(invocation, out, publish, &total, err)
                                 : show_recheck(invocation, out, living, &total, err);

@@ -76,6 +76,13 @@ class Standing(test_checks.PuppetTest, test_campaign.CampaignTest):
         self.assert_both_exit(2, "stopped before the search had begun")
         self.assertEqual((self.out / "summary.json").read_bytes(), before)
 
+    def test_they_also_stand_if_that_run_is_killed(self):
+        process = self.start_held_up_in_its_recheck()
+        process.kill()
+        process.wait()
+        self.wait_until(lambda: not self.status()["running"])
+        self.assert_both_exit(1, "ended while")
+
     def test_a_run_that_joins_meanwhile_waits_for_the_verdict_on_them(self):
         first = self.start_held_up_in_its_recheck()
         second = self.start_joining()
