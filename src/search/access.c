@@ -6,7 +6,25 @@ enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, LONGEST_LEAD_UP = 16, MOST_FOO
 
 static bool works(const seam_search *search, const seam_method *method)
 {
-    return seam_corpus_has_recipe(&search->corpus, method);
+    return search->access[method->index].has_had_effect &&
+           seam_corpus_has_recipe(&search->corpus, method);
+}
+
+/* A call whose lists are all empty is often accepted because it asks for nothing. */
+static bool is_hollow(const seam_call *call)
+{
+    const seam_shape *params = call->method->params;
+    bool takes_lists = false;
+    for (size_t i = 0; i < params->field_count; i++) {
+        const seam_field *field = &params->fields[i];
+        if (field->shape->kind != SEAM_SHAPE_LIST || field->off_schema || field->pinned)
+            continue;
+        const seam_value *list = seam_value_get(call->args, field->name.data);
+        if (list && list->kind == SEAM_VALUE_LIST && list->count > 0)
+            return false;
+        takes_lists = true;
+    }
+    return takes_lists;
 }
 
 void seam_search_note_successes(seam_search *search, const seam_conversation *conversation,
@@ -19,6 +37,7 @@ void seam_search_note_successes(seam_search *search, const seam_conversation *co
             continue;
         seam_uniques_learn(&search->uniques, transcript->arena, call->step);
         seam_access *access = &search->access[call->method->index];
+        access->has_had_effect = access->has_had_effect || !is_hollow(call);
         seam_conversation lead_up = *conversation;
         lead_up.count = (size_t)(call->step - conversation->steps) + 1;
         if (access->has_succeeded || lead_up.count > LONGEST_LEAD_UP)
@@ -88,7 +107,9 @@ bool seam_search_vet(seam_search *search)
     if (again == SEAM_OUTCOME_ERROR)
         find_unique_fields(search, debut);
     const seam_method *method = debut.steps[debut.count - 1].method;
-    const seam_play *play = works(search, method) ? NULL : seam_search_run(search, &debut, false);
+    const seam_play *play = seam_corpus_has_recipe(&search->corpus, method)
+                                ? NULL
+                                : seam_search_run(search, &debut, false);
     if (play)
         seam_search_adopt(search, &debut, play);
     return true;

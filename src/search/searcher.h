@@ -39,6 +39,7 @@ typedef struct {
 /* How far a method has been got to work. The counts are of progress, as access.c measures it. */
 typedef struct {
     bool has_succeeded;
+    bool has_had_effect; /* it has succeeded with more than empty lists */
     size_t tried_at[2], varied_at;
 } seam_access;
 

@@ -1,14 +1,23 @@
-"""The search on a stateful service whose names give little away, with no coverage to go by."""
+"""The search on stateful services."""
 
 import json
 import sys
 import unittest
 
 import lending
-from support import SeamTest
+from support import SeamTest, ipc
+
+
+class Wallet(SeamTest):
+    def test_a_call_that_is_accepted_with_an_empty_list_is_not_yet_taken_to_work(self):
+        """Batch.add() needs no funds, but leaves nothing to commit."""
+        methods = self.search(*ipc(), runs=2000, seed=0)["methods"]
+        self.assertIn("Batch.commit", [method["name"] for method in methods if method["accepted"]])
 
 
 class Lending(SeamTest):
+    """Its names give little away, and there is no coverage to go by."""
+
     def target(self, *words):
         self.write("lending.json", json.dumps(lending.document()))
         return ("--valid-only", "--openrpc", "lending.json", "--", sys.executable, "-BS", lending.__file__, *words)
