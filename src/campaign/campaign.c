@@ -3,7 +3,6 @@
 #include "campaign/crew.h"
 #include "campaign/recheck.h"
 #include "campaign/store.h"
-#include "config/node.h"
 #include "os/clock.h"
 #include "os/conversations.h"
 #include "report/total.h"
@@ -188,17 +187,6 @@ static bool shows_something(const seam_rig *rig, const seam_summary *total, seam
                      "and root? 'seam replay --trace' on the corpus shows its answers");
 }
 
-/* The reason is kept in the output folder, and an error in a contract may quote the target. */
-static void sign_off_with_trouble(const seam_rig *rig, seam_error *err)
-{
-    seam_arena arena = {0};
-    const seam_secrets *secrets = &seam_config_node(rig->settings->file)->secrets;
-    const seam_error plain = *err;
-    seam_error_set(err, "%s", seam_secrets_mask_text(secrets, &arena, plain.message));
-    seam_roster_sign_off(rig->settings->out, err->message);
-    seam_arena_free(&arena);
-}
-
 static seam_run_end take_part(seam_shift shift, size_t count, seam_summary *total, seam_error *err)
 {
     seam_findings *findings = shift.findings;
@@ -212,10 +200,7 @@ static seam_run_end take_part(seam_shift shift, size_t count, seam_summary *tota
         if (recheck(findings, workers, err) && announce_corpus(findings, &saved, err) &&
             work_and_report(shift, workers, count, saved + shift.seeds.count, total))
             end = shows_something(rig, total, err) ? SEAM_RUN_DONE : SEAM_RUN_IN_VAIN;
-        if (end == SEAM_RUN_DONE)
-            seam_roster_sign_off(rig->settings->out, NULL);
-        else
-            sign_off_with_trouble(rig, err);
+        seam_roster_sign_off(rig->settings->out, end == SEAM_RUN_DONE ? NULL : err->message);
     }
     for (size_t i = 0; i < count; i++)
         seam_roster_release(&workers[i]);

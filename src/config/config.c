@@ -158,9 +158,15 @@ bool seam_config_apply(seam_config *config, seam_arena *arena, seam_schema *sche
 
 bool seam_config_failed(seam_config *config, seam_error *err)
 {
-    if (config->lua.failed)
-        *err = config->lua.failure;
-    return config->lua.failed;
+    if (!config->lua.failed)
+        return false;
+    /* An error in a script may quote the target, and is kept in the output folder. */
+    seam_arena arena = {0};
+    seam_error_set(
+        err, "%s",
+        seam_secrets_mask_text(&config->node.secrets, &arena, config->lua.failure.message));
+    seam_arena_free(&arena);
+    return true;
 }
 
 void seam_config_free(seam_config *config)
