@@ -13,8 +13,9 @@ PACKAGES = scripts/install-packages.sh build example
 .NOTPARALLEL:
 
 all:
-	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD)
-	$(COMPILE) --target seam
+	@test -f $(BUILD)/cmake_install.cmake || cmake -S . -B $(BUILD) || \
+	    { echo "If a tool or library is missing, run: scripts/install-packages.sh build" >&2; exit 1; }
+	$(COMPILE) --target seam seam_library seam_manuals
 
 # Status 1 is Seam's word for "found something", which here is success.
 demo: configure-tests
@@ -85,7 +86,6 @@ bench-bugs:
 	python3 -B bench/compare.py --build $(BUILD) $(BENCH_FLAGS)
 
 install: all
-	$(COMPILE) --target seam_library seam_manuals
 	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 deb:
