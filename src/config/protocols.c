@@ -113,7 +113,8 @@ const seam_protocol *seam_protocol_of(const seam_settings *settings, seam_error 
     seam_buffer choices = {0};
     for (size_t i = 0; i < SEAM_COUNT(protocols); i++)
         seam_buffer_printf(&choices, "%s%s", i ? ", or " : "", protocols[i].usage);
-    seam_error_set(err, "say what the target speaks: %s", seam_buffer_text(&choices));
+    seam_error_set(err, "say what the target speaks, with a flag or in ./seam.lua: %s",
+                   seam_buffer_text(&choices));
     seam_buffer_free(&choices);
     return NULL;
 }

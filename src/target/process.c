@@ -173,7 +173,8 @@ static bool fail_to_start(process *self, seam_link_status status, bool preparing
         seam_buffer_add_text(&out, run->command.transport == SEAM_OVER_STDIO
                                        ? " (with no {socket}, {fd} or {port} in the command, it "
                                          "must serve on stdin and stdout)"
-                                       : " (a server must stay in the foreground)");
+                                       : " (a server must stay in the foreground; if it serves on "
+                                         "stdin and stdout, leave out {socket}, {fd} and {port})");
     add_quotation(&out, end);
     if (end.advice && !(run->link.http && run->has_read))
         seam_buffer_printf(&out, "\n%s", end.advice);
