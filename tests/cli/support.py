@@ -40,6 +40,13 @@ def quirks(quirk, value):
     return (*QUIRKS, "--", QUIRKS_SERVER, quirk, value, "{socket}")
 
 
+def seeded(words):
+    """Seam's command line. A search that names no seed gets one, so that no test rests on luck."""
+    own = words[: words.index("--")] if "--" in words else words
+    needs_seed = own[:1] == ("run",) and "--seed" not in own
+    return [SEAM, "run", "--seed", 1, *words[1:]] if needs_seed else [SEAM, *words]
+
+
 def steps_in(text):
     """The steps of a conversation, without its first line and comments."""
     return [line for line in text.splitlines()[1:] if line.strip() and not line.startswith("#")]
@@ -64,7 +71,7 @@ class SeamTest(unittest.TestCase):
 
     def seam(self, *words, status=0, **options):
         """Runs Seam, and requires that exit status."""
-        return self.execute([SEAM, *words], status, **options)
+        return self.execute(seeded(words), status, **options)
 
     def search(self, *words, runs, seed=1, status=0):
         """`seam run`, returning its summary."""

@@ -12,7 +12,7 @@ import uuid
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import PATIENCE, SEAM, SeamTest, ipc, quirks
+from support import PATIENCE, SEAM, SeamTest, ipc, quirks, seeded
 
 CORRECT = ("dies-on", "nothing that is sent")
 FAULTY = ("dies-on", "")
@@ -32,7 +32,7 @@ def processes_with(word):
 class CampaignTest(SeamTest):
     def start(self, *words, **options):
         process = subprocess.Popen(
-            [str(word) for word in (SEAM, *words)], cwd=self.folder, stdin=subprocess.DEVNULL,
+            [str(word) for word in seeded(words)], cwd=self.folder, stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options,
         )  # fmt: skip
         self.addCleanup(process.__exit__, None, None, None)
