@@ -25,6 +25,9 @@ struct seam_contracts {
     /* Whether their `state` holds anything; and emptying it. */
     bool (*have_state)(seam_contracts *contracts);
     void (*forget)(seam_contracts *contracts);
+
+    /* If the error that `show` met was in a contract that takes `state`, takes it back. */
+    bool (*pardon)(seam_contracts *contracts);
 };
 
 #endif

@@ -24,6 +24,7 @@ typedef struct {
     seam_lua *lua;
     contract_list *by_method;
     size_t method_count;
+    bool erred_with_state;
 } lua_contracts;
 
 typedef struct {
@@ -45,6 +46,17 @@ static void set_bool(lua_State *L, const char *name, bool value)
     lua_setfield(L, -2, name);
 }
 
+/* A misspelt member would be nil, and the contract would then blame the target. */
+static int read_absent_member(lua_State *L)
+{
+    static const char *const members[] = {"result", "error", "kind"};
+    const char *name = luaL_tolstring(L, 2, NULL);
+    for (size_t i = 0; i < SEAM_COUNT(members); i++)
+        if (strcmp(name, members[i]) == 0)
+            return 0;
+    return luaL_error(L, "a reply has ok, result, error and kind, but no '%s'", name);
+}
+
 static void push_reply(lua_State *L, const seam_call *call, const seam_shape *results)
 {
     lua_createtable(L, 0, call->outcome == SEAM_OUTCOME_OK ? 2 : 3);
@@ -56,6 +68,11 @@ static void push_reply(lua_State *L, const seam_call *call, const seam_shape *re
         set_bytes(L, "error", call->error);
         set_bytes(L, "kind", call->error_kind);
     }
+    if (luaL_newmetatable(L, "reply")) {
+        lua_pushcfunction(L, read_absent_member);
+        lua_setfield(L, -2, "__index");
+    }
+    lua_setmetatable(L, -2);
 }
 
 static void push_call(lua_State *L, const seam_call *call, seam_verdict sent)
@@ -119,7 +136,7 @@ static bool cover(const seam_contracts *base, const seam_method *method)
 static bool show(seam_contracts *base, seam_arena *arena, const seam_call *call, seam_verdict sent,
                  seam_breach *breach, seam_error *err)
 {
-    const lua_contracts *contracts = (lua_contracts *)base;
+    lua_contracts *contracts = (lua_contracts *)base;
     seam_lua *lua = contracts->lua;
     *breach = (seam_breach){0};
     if (!cover(base, call->method) || !call->args ||
@@ -128,9 +145,12 @@ static bool show(seam_contracts *base, seam_arena *arena, const seam_call *call,
     const contract_list *list = &contracts->by_method[call->method->index];
     lua->breach = breach;
     lua->breach_arena = arena;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].raw || sent.validity == SEAM_VALID)
-            seam_lua_run(lua, run_contract, &(showing){contracts, &list->items[i], call, sent});
+    for (size_t i = 0; i < list->count && !lua->failed; i++) {
+        const contract *item = &list->items[i];
+        if ((item->raw || sent.validity == SEAM_VALID) &&
+            !seam_lua_run(lua, run_contract, &(showing){contracts, item, call, sent}))
+            contracts->erred_with_state = item->function->parameters >= STATE;
+    }
     lua->breach = NULL;
     return !lua->failed || SEAM_FAIL(err, "%s", lua->failure.message);
 }
@@ -153,13 +173,26 @@ static void forget(seam_contracts *base)
     lua_rawsetp(L, LUA_REGISTRYINDEX, base);
 }
 
+static bool pardon(seam_contracts *base)
+{
+    lua_contracts *contracts = (lua_contracts *)base;
+    if (!contracts->erred_with_state)
+        return false;
+    contracts->erred_with_state = contracts->lua->failed = false;
+    return true;
+}
+
 static lua_contracts *contracts_of(seam_config *config)
 {
     if (!config->checker->contracts) {
         const size_t count = config->schema->method_count;
         lua_contracts *contracts = SEAM_NEW(config->arena, lua_contracts);
         *contracts = (lua_contracts){
-            .base = {.cover = cover, .show = show, .have_state = have_state, .forget = forget},
+            .base = {.cover = cover,
+                     .show = show,
+                     .have_state = have_state,
+                     .forget = forget,
+                     .pardon = pardon},
             .lua = &config->lua,
             .by_method = seam_arena_alloc(config->arena, count, sizeof(contract_list)),
             .method_count = count};

@@ -110,8 +110,16 @@ bool seam_rig_play(seam_rig *rig, seam_arena *arena, const seam_conversation *co
     const seam_evidence evidence = {&result->play, rig->twin.target ? &twin.transcript : NULL,
                                     rig->settings->against != NULL, executor->client,
                                     !executor->client && !executor->target->reconnects};
-    if (!seam_check(&rig->checker, evidence, &result->failures, err) ||
-        seam_config_failed(rig->settings->file, err))
+    const bool checked = seam_check(&rig->checker, evidence, &result->failures, err);
+    /* A contract may have erred because `state` knew less than the target. */
+    if (!checked && !afresh && rig->isolation < SEAM_ISOLATE_ALWAYS && contracts &&
+        contracts->pardon(contracts)) {
+        rig->isolation = SEAM_ISOLATE_ALWAYS;
+        rig->checker.contracts_keep_state = true;
+        seam_executor_stop(executor);
+        return seam_rig_play(rig, arena, conversation, options, result, err);
+    }
+    if (seam_config_failed(rig->settings->file, err) || !checked)
         return false;
     mask_secrets(rig, arena, result);
     const bool lost = result->failures.contracts_lost;

@@ -202,8 +202,10 @@ class Runs(PuppetTest):
 
     def test_memory_that_piles_up_over_conversations_only_restarts_the_target(self):
         script = "is_first and tally(f'held-{keep(b\"x\" * (16 << 20))}'), {}"
-        target = self.target(script, "max_rss = '64M', allow_write = '.'", socket=True)
-        summary = self.search("--valid-only", *target, runs=12)
+        for number in range(12):
+            self.conversation(f"seeds/{number}.seam", f'root.put(text: "{number}")')
+        target = self.target(script, "max_rss = '96M', allow_write = '.'", socket=True)
+        summary = self.search("--corpus", "seeds", *target, runs=12)
         self.assertEqual((summary["findings"], summary["warnings"]), ([], []))
         self.assertTrue((self.folder / "held-4").exists())
         self.assertFalse((self.folder / "held-12").exists())
@@ -235,6 +237,24 @@ class Runs(PuppetTest):
         self.assertEqual((summary["findings"], summary["warnings"]), ([], []))
         # After each of these Seam restarts the target more often, and after the second always.
         self.assertEqual((self.folder / "leftovers").stat().st_size, 2)
+
+    def test_an_error_in_a_contract_ends_the_run_only_if_it_comes_from_a_fresh_start_too(self):
+        self.conversation("seeds/a.seam", 'root.put(text: "a")')
+        self.conversation("seeds/b.seam", "root.get()")
+        script = "{'time': keep(0)} if method == 'put' else {} if kept else refuse('empty')"
+        keys = """contracts = {
+            put = function(_, reply, state) state.n = (state.n or 0) + 1 end,
+            get = function(_, reply, state) if %s then state.n = state.n - 1 end end }"""
+        words = ("run", "--valid-only", "--corpus", "seeds", "--runs", 2)
+        self.seam(*words, *self.target(script, keys % "reply.ok", socket=True))
+        done = self.seam(*words, "--out", "other", *self.target(script, keys % "true", socket=True), status=2)
+        self.assertIn("seam.lua:3: attempt to perform arithmetic", done.stderr)
+
+    def test_a_misspelt_member_of_a_reply_is_an_error_and_no_finding(self):
+        path = self.conversation("case.seam", "root.put()")
+        keys = "contracts = { put = function(_, reply) seam.expect(reply.error or reply.%s, 'nothing came') end }"
+        self.seam("replay", path, *self.target("{}", keys % "result"))
+        self.assert_trouble(("replay", path, *self.target("{}", keys % "value")), "seam.lua:1: a reply has")
 
     def test_state_is_emptied_for_each_conversation_with_a_connection_of_its_own(self):
         for name in "ab":
