@@ -95,7 +95,7 @@ deb:
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(FUZZ_BUILD) $(BUILD)-sanitized-* $(BUILD)-coverage
 
 # The examples need clang, and CMake cannot change compiler in place. So a folder that a plain
 # `make` set up is configured afresh, once; a later `make` uses it as it is.
