@@ -144,6 +144,10 @@ const seam_value *seam_draft_echo(seam_draft *draft, const seam_need *need)
             if (!site->value || site->shape->kind != need->shape->kind ||
                 seam_value_has_items(site->value))
                 continue;
+            /* It may be of a wrong kind, which only its own place can carry. */
+            if (site->value->kind == SEAM_VALUE_REFERENCE && site->shape->wire &&
+                !need->shape->wire)
+                continue;
             if (wins(draft, &votes,
                      seam_words_overlap(seam_name_words(site->name), need->words) ? 8 : 1))
                 chosen = site->value;

@@ -295,12 +295,24 @@ static const struct mutator *choose_mutator(seam_draft *draft)
     return mutator;
 }
 
+/* A small part can be too much inside repeats, and could then not be read back. */
+static bool is_within_limits(const seam_conversation *conversation)
+{
+    for (size_t i = 0; i < conversation->count; i++) {
+        const seam_step *step = &conversation->steps[i];
+        if ((step->args && !seam_value_within_limits(step->args)) ||
+            (step->value && !seam_value_within_limits(step->value)))
+            return false;
+    }
+    return true;
+}
+
 bool seam_mutate(seam_draft *draft)
 {
     bool changed = false;
     for (int tries = 0; tries < MOST_TRIES && !(changed && seam_draft_chance(draft, 45)); tries++) {
         const seam_conversation before = draft->conversation;
-        if (choose_mutator(draft)->apply(draft))
+        if (choose_mutator(draft)->apply(draft) && is_within_limits(&draft->conversation))
             changed = true;
         else
             draft->conversation = before;

@@ -53,6 +53,7 @@ static void every_mutant_is_in_order_fits_the_schema_and_reads_back(void **state
 {
     (void)state;
     each_mutant((seam_manners){.reconnects = true}, 1, assert_sound, NULL);
+    each_mutant((seam_manners){.reconnects = true}, 5, assert_sound, NULL);
     each_mutant((seam_manners){.valid_only = true}, 2, assert_sound, NULL);
 }
 
