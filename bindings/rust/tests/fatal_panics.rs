@@ -9,7 +9,7 @@ const CONFIGURED_SECRET: &str = "hdrQ7xK29mPw4Lt";
 const INPUT: &str = "seam 1\nroot.bump(by: 7)\n";
 const SIGABRT: i32 = 6;
 
-/// Calls `fail` on the request in `INPUT`, and refuses any other.
+/// Answers every request, but first calls `fail` on the one in `INPUT`.
 fn target(fail: fn()) -> Target {
     let handle = move |(): &mut (), request: &[u8]| {
         let request = String::from_utf8_lossy(request);
