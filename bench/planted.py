@@ -106,6 +106,7 @@ class Finding:
     steps: int
     path: Path
     suspect: bool
+    shrinking: float  # seconds from its first failure until its file was last written
 
     def __str__(self) -> str:
         return f"{'suspect, ' if self.suspect else ''}{self.check}: {self.message}"
@@ -226,6 +227,9 @@ SERVICES: dict[str, tuple[str, Callable[[Path, Path, Script], Launch]]] = {
     "greenhouse": ("bench/services/greenhouse", launch_python_http),
     "captions": ("bench/services/captions", launch_grpc_go),
     "stations": ("examples/grpc", launch_stations),
+    "cinema": ("bench/services/cinema", launch_typescript),
+    "clinic": ("bench/services/clinic", launch_python),
+    "marina": ("bench/services/marina", launch_go),
 }
 
 
@@ -286,11 +290,14 @@ def search(build: Path, seed: int, words: Iterable[str], out: Path) -> list[Find
     if done.returncode not in (0, 1):
         sys.exit(f"{shlex.join(command)}: {done.stderr}")
     summary = json.loads(done.stdout)
-    return [
-        Finding(f["check"], f["message"], f["found_after"], f["steps"], out / f["path"], key == "suspects")
-        for key in ("findings", "suspects")
-        for f in summary.get(key, [])
-    ]
+    began = (out / "summary.json").stat().st_mtime - summary["seconds"]
+    findings = []
+    for key in ("findings", "suspects"):
+        for f in summary.get(key, []):
+            path, seconds = out / f["path"], f["found_after"]
+            shrinking = path.stat().st_mtime - began - seconds
+            findings.append(Finding(f["check"], f["message"], seconds, f["steps"], path, key == "suspects", shrinking))
+    return findings
 
 
 def recurs(build: Path, finding: Finding, target: Iterable[str]) -> bool:
@@ -327,6 +334,13 @@ def culprits(build: Path, finding: Finding, bugs: list[Bug]) -> list[Bug]:
     return [bug for bug in bugs if recurs(build, finding, bug.target)]
 
 
+def sarif_places(out: Path) -> set[str]:
+    """FILE:LINE of each result."""
+    results = json.loads((out / "findings.sarif").read_text())["runs"][0]["results"]
+    places = [location["physicalLocation"] for result in results for location in result["locations"]]
+    return {f"{Path(p['artifactLocation']['uri']).name}:{p['region']['startLine']}" for p in places}
+
+
 def hunt_together(build: Path, service: str, seed: int, options: list[str], verbose: bool) -> bool:
     bugs = planted_bugs(build, service, seed)
     first: dict[Bug, Finding] = {}
@@ -341,6 +355,7 @@ def hunt_together(build: Path, service: str, seed: int, options: list[str], verb
                 first.setdefault(bug, finding)
             if verbose or not blamed:
                 lines.append(f"  {' '.join(bug.switch for bug in blamed) or 'no one bug'}: {describe(finding)}")
+        places = sarif_places(Path(out))
     found = sum(not finding.suspect for finding in first.values())
     rows = [f"{service}, seed {seed}: found {found} of {len(bugs)}"]
     for bug in bugs:
@@ -348,6 +363,9 @@ def hunt_together(build: Path, service: str, seed: int, options: list[str], verb
         if hit := first.get(bug):
             verdict = "suspect" if hit.suspect else "found"
             result = f"{verdict} after {hit.seconds:5.1f} s, {hit.check}, steps {hit.steps} (minimum {bug.steps})"
+            result += f" in {hit.shrinking:.1f} s"
+            if bug.at and not (bug.at in hit.message and bug.at in places):
+                result += f", not placed at {bug.at}"
         rows.append(f"  {bug.switch:24} {bug.kind:14} {result}")
     print("\n".join(rows + lines), flush=True)
     return found == len(bugs)

@@ -48,6 +48,15 @@ class Services(SeamTest):
     def test_league(self):
         self.check("league", 10, "conda/bin/go")
 
+    def test_cinema(self):
+        self.check("cinema", 10, self.NODE)
+
+    def test_clinic(self):
+        self.check("clinic", 10, "conda/bin/python3")
+
+    def test_marina(self):
+        self.check("marina", 10, "conda/bin/go")
+
     def test_wiki(self):
         self.check("wiki", 13, self.NODE)
 
