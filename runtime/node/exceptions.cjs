@@ -14,6 +14,7 @@ const { framesOf } = require("./stacks.cjs");
  * @property {CodedError} error
  * @property {boolean} hasLeft It has come out of a function of the user's.
  * @property {boolean} isCaught A handler of the user's had it last.
+ * @property {boolean} isAnswered The user's code has made a reply since it arose.
  */
 
 const MOST_SUSPECTS = 8;
@@ -46,7 +47,7 @@ function suspectOf(error) {
   if (!seen.has(error)) seen.set(error, wordingOf(error));
   let suspect = suspects.find((one) => one.error === error);
   if (!suspect && (ENGINE_CLASSES.some((kind) => error instanceof kind) || isAssertion(error))) {
-    suspect = { error, hasLeft: false, isCaught: false };
+    suspect = { error, hasLeft: false, isCaught: false, isAnswered: false };
     if (suspects.push(suspect) > MOST_SUSPECTS) suspects.shift();
     watchSockets(listener);
   }
@@ -72,11 +73,13 @@ function isUnmeant(error, frames) {
 const isLibrarysOwn = (error) => /^[^.]* is not (a function|a constructor|iterable)/.test(error.message);
 
 /** @param {Suspect} suspect @param {Reply} reply */
-function hasEscaped({ error, hasLeft, isCaught }, reply) {
+function hasEscaped({ error, hasLeft, isCaught, isAnswered }, reply) {
   if (reply.passesOn?.(error.message) && error === latest) return true;
-  // A dispatcher's last resort answers as an SDK would. Any other handler has dealt with it.
-  if (isCaught) return hasLeft && error === latest && reply.isInternal;
-  return error === latest || (error.message !== "" && reply.quotes(error.message));
+  const isQuoted = error.message !== "" && reply.quotes(error.message);
+  if (!isCaught) return error === latest || isQuoted;
+  // A dispatcher's last resort answers as an SDK would. Any other handler has dealt with it, and the
+  // SDK may be answering a library's later failure, which no probe sees in `return library.ask()`.
+  return hasLeft && error === latest && reply.isInternal && (isAnswered || isQuoted || reply.isHttpError);
 }
 
 /** @param {CodedError} error */
@@ -129,6 +132,12 @@ function refuses(refusal) {
 const probes = {
   caught,
   refuses,
+
+  /** The user's code makes what could be a reply, or its error. @param {unknown} reply */
+  answers(reply) {
+    for (const suspect of suspects) suspect.isAnswered = true;
+    return reply;
+  },
 
   /** A statement whose only use is to throw, such as `new URL(text);`, has done so. @param {unknown} error */
   checked(error) {

@@ -41,6 +41,9 @@ const isCheck = (node) =>
   /^(New|Call)Expression$/.test(node.type) &&
   /^(URL|RegExp|BigInt|parse|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/.test(nameOf(node.callee));
 
+/** @param {Node} object @param {RegExp} names */
+const hasKey = (object, names) => object.properties.some((/** @type {Node} */ { key }) => names.test(nameOf(key)));
+
 /** Whether a statement picks a branch by the method's name. @param {Node} node */
 const dispatches = (node) =>
   /^(If|Switch)Statement$/.test(node.type) && nameOf(node.discriminant ?? node.test.left) === "method";
@@ -222,7 +225,8 @@ class Instrumenter {
         if (isCheck(node.expression)) this.wrap(node, "try{", `}catch($error){throw ${this.probes}.checked($error)}`);
         break;
       case "ObjectExpression":
-        if (node.properties.some((/** @type {Node} */ { key }) => nameOf(key) === "isError")) this.pass(node, "refuses");
+        if (hasKey(node, /^isError$/)) this.pass(node, "refuses");
+        else if (hasKey(node, /^(jsonrpc|code)$/)) this.pass(node, "answers");
         break;
       case "NewExpression":
         for (let link = node.callee; link; link = link.object ?? link.tag) this.newCallees.add(link);

@@ -5,6 +5,7 @@
  * @typedef {object} Reply
  * @property {boolean} isFailure It is of a kind that a library makes of an exception.
  * @property {boolean} isInternal It blames the server.
+ * @property {boolean} [isHttpError] It has the status 500.
  * @property {(message: string) => boolean} quotes
  * @property {(message: string) => boolean} [passesOn] It is what giving the error itself to the library makes.
  * @typedef {{isWaiting: () => boolean, judge: (reply: Reply) => void}} Listener
@@ -21,11 +22,13 @@ let watchesStreams = false;
 function readJsonRpc(listener, chunks) {
   const text = chunks.join("");
   const isResult = /"result": ?/.test(text);
-  const isFailure = isResult ? /"isError": ?true/.test(text) : /"error": ?\{|^HTTP\/1\.. 500 /.test(text);
+  const isHttpError = /^HTTP\/1\.. 500 /.test(text);
+  const isFailure = isResult ? /"isError": ?true/.test(text) : isHttpError || /"error": ?\{/.test(text);
   if (!isFailure && !isResult) return;
   listener.judge({
     isFailure,
-    isInternal: /"code": ?-32603\b|^HTTP\/1\.. 500 /.test(text),
+    isInternal: isHttpError || /"code": ?-32603\b/.test(text),
+    isHttpError,
     quotes: (message) => text.includes(JSON.stringify(message).slice(1, -1)),
   });
 }

@@ -16,10 +16,11 @@ HAS_TOOLS = (TOOLS / ".package-lock.json").exists()
 SDK = """
 exports.serve = (tools) => require("node:readline").createInterface(process.stdin).on("line", async (name) => {
   let result = {};
-  try { result = (await tools[name]({})) ?? {}; } catch { result = { isError: true }; }
+  try { result = (await tools[name]({})) ?? {}; } catch { result = { isError: true, code: -32603 }; }
   process.stdout.write(JSON.stringify({ result }) + "\\n");
 });
 exports.validate = () => { throw new TypeError("expected a string"); };
+exports.fetch = async () => { throw new Error("unreachable"); };
 exports.size = (list) => list.length;
 exports.attempt = (work) => { try { return { value: work() }; } catch (error) { return { error }; } };
 """
@@ -288,6 +289,8 @@ REFUSALS = (
     "await Promise.allSettled([(async () => null.x)()]); sdk.validate()",
     'return { isError: true, text: sdk.attempt(() => JSON.parse("{")).error.message }',
     "sdk.attempt(() => null.x); return {}",
+    "try { (() => null.x)(); } catch {} return sdk.fetch()",
+    "return (async () => null.x)().catch(() => {}).then(sdk.fetch)",
 )
 DIRECT = """import { writeSync } from "node:fs";
 export function serve(tool) {
