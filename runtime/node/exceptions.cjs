@@ -34,11 +34,15 @@ let latest;
 let lastThrow;
 /** @type {WeakSet<object>} */
 const authored = new WeakSet();
-/** The wording of each error when a probe first saw it. @type {WeakMap<object, unknown>} */
+/** The wording of each error when a probe first saw it. @type {WeakMap<object, unknown[]>} */
 const seen = new WeakMap();
 
+/** What SDKs and web frameworks make a reply from. @param {Error} error */
+const wordingOf = (error) =>
+  ["message", "code", "status", "statusCode"].map((key) => Object.getOwnPropertyDescriptor(error, key)?.value);
+
 /** @param {Error} error */
-const wordingOf = (error) => Object.getOwnPropertyDescriptor(error, "message")?.value ?? "";
+const isAsSeen = (error) => wordingOf(error).every((part, i) => seen.has(error) && part === seen.get(error)?.[i]);
 
 /** @param {unknown} error */
 function suspectOf(error) {
@@ -65,8 +69,8 @@ function isUnmeant(error, frames) {
   if (isEngines && MISTAKE.test(error.message) && (maker?.isOwn || !isLibrarysOwn(error))) return true;
   if (!caller?.isOwn) return false;
   if (maker === caller) return isEngines || isAssertion(error);
-  // Node's refusal of a path with a NUL in it is no worse than ENOENT, and a strict decoder is asked to throw.
-  return /^ERR_(?!ENCODING_INVALID)/.test(String(error.code)) && !/without null bytes/.test(error.message);
+  // Node's refusal of a path with a NUL in it is no worse than ENOENT, and strict parsers are asked to throw.
+  return /^ERR_(?!ENCODING_INVALID|PARSE_ARGS)/.test(String(error.code)) && !/without null bytes/.test(error.message);
 }
 
 /** Libraries too say that an argument "is not a function", but they do not quote code. @param {Error} error */
@@ -148,7 +152,7 @@ const probes = {
   /** The author has made an error, or throws one. To throw one again as it was changes nothing.
    * @param {unknown} error */
   meant(error) {
-    if (isNativeError(error) && seen.get(error) !== wordingOf(error)) {
+    if (isNativeError(error) && !isAsSeen(error)) {
       authored.add(error);
       suspects = suspects.filter((suspect) => suspect.error !== error);
       refuses(error);
@@ -178,7 +182,7 @@ const probes = {
   /** To reject with what was caught passes it on, as a `throw` does. @param {unknown} error */
   rejects(error) {
     const suspect = suspects.find((one) => one.error === error);
-    if (suspect && seen.get(suspect.error) === wordingOf(suspect.error)) suspect.isCaught = false;
+    if (suspect && isAsSeen(suspect.error)) suspect.isCaught = false;
     return error;
   },
 
