@@ -32,6 +32,8 @@ let suspects = [];
 let latest;
 /** @type {{again: (error: unknown) => never, error: unknown} | undefined} */
 let lastThrow;
+/** A check has started and not ended, so the next error is its refusal. */
+let isChecking = false;
 /** @type {WeakSet<object>} */
 const authored = new WeakSet();
 /** The wording of each error when a probe first saw it. @type {WeakMap<object, unknown[]>} */
@@ -47,6 +49,8 @@ const isAsSeen = (error) => wordingOf(error).every((part, i) => seen.has(error) 
 /** @param {unknown} error */
 function suspectOf(error) {
   latest = error;
+  if (isChecking && isNativeError(error) && !seen.has(error) && !MISTAKE.test(error.message)) authored.add(error);
+  isChecking = false;
   if (!isNativeError(error) || authored.has(error)) return undefined;
   if (!seen.has(error)) seen.set(error, wordingOf(error));
   let suspect = suspects.find((one) => one.error === error);
@@ -143,10 +147,9 @@ const probes = {
     return reply;
   },
 
-  /** A statement whose only use is to throw, such as `new URL(text);`, has done so. @param {unknown} error */
-  checked(error) {
-    if (isNativeError(error) && !seen.has(error) && !MISTAKE.test(error.message)) authored.add(error);
-    return error;
+  /** An expression whose only use is to throw, such as `new URL(text);`, starts or ends. @param {boolean} starts */
+  checks(starts) {
+    isChecking = starts;
   },
 
   /** The author has made an error, or throws one. To throw one again as it was changes nothing.

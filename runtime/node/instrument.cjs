@@ -41,6 +41,22 @@ const isCheck = (node) =>
   /^(New|Call)Expression$/.test(node.type) &&
   /^(URL|RegExp|BigInt|parse|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/.test(nameOf(node.callee));
 
+/** The parts of an expression whose value may become its own. @param {Node} node @returns {Node[]} */
+function outcomesOf(node) {
+  node = bare(node);
+  if (node.type === "SequenceExpression") return outcomesOf(node.expressions.at(-1));
+  if (node.type === "ConditionalExpression") return [node.consequent, node.alternate].flatMap(outcomesOf);
+  return node.type === "LogicalExpression" ? outcomesOf(node.right) : [node];
+}
+
+/** The children of a node whose values it drops. Minifiers join statements with commas.
+ * @param {Node} node @returns {Node[]} */
+function droppedBy(node) {
+  if (node.type === "ExpressionStatement") return [node.expression];
+  if (node.type === "SequenceExpression") return node.expressions.slice(0, -1);
+  return node.operator === "void" ? [node.argument] : [];
+}
+
 /** @param {Node} object @param {RegExp} names */
 const hasKey = (object, names) => object.properties.some((/** @type {Node} */ { key }) => names.test(nameOf(key)));
 
@@ -191,6 +207,8 @@ class Instrumenter {
   /** @param {Node} node @param {Node} parent */
   watch(node, parent) {
     if (dispatches(node)) this.wrap(node, "try{", `}catch($error){throw ${this.probes}.left($error)}`);
+    for (const check of droppedBy(node).flatMap(outcomesOf).filter(isCheck))
+      this.wrap(check, `(${this.probes}.checks(true),`, `,${this.probes}.checks(false))`);
     switch (node.type) {
       case "IfStatement":
         this.countStatement(node.consequent, node.alternate ? "" : `else{${this.count(node)}}`);
@@ -220,9 +238,6 @@ class Instrumenter {
         break;
       case "ThrowStatement":
         this.pass(node.argument, "thrown", "$error=>{throw $error}");
-        break;
-      case "ExpressionStatement":
-        if (isCheck(node.expression)) this.wrap(node, "try{", `}catch($error){throw ${this.probes}.checked($error)}`);
         break;
       case "ObjectExpression":
         if (hasKey(node, /^isError$/)) this.pass(node, "refuses");
