@@ -292,8 +292,8 @@ function instrument(source, file, key) {
     work.visit(program, program);
   }
   const { code, shifts } = work.edits.apply(source, origins);
-  parse(code); // A fault here must not become a syntax error of the user's.
   const loader = `\n;var $seam;function $seamLoad(){return $seam??=$seamProbes("${key}",${counters.length})}`;
+  parse(code + loader); // A fault here must not become a syntax error of the user's.
   return {
     code: code + loader + origins.shiftedMap(shifts),
     description: { file, sources: [...work.sources.keys()], counters, shifts, isMapped: origins.map !== null },

@@ -24,7 +24,9 @@ function cacheCompiledCode() {
 }
 
 const isWanted = process.env.SEAM_COVERAGE_PATH && process.env.SEAM_CACHE && !("$seamProbes" in globalThis);
-if (isWanted && !require("./ownership.cjs").isLauncher) {
+// Node's permission model denies the addon, and perhaps the other files here.
+const isDenied = process.permission || /--no-addons\b/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
+if (isWanted && !isDenied && !require("./ownership.cjs").isLauncher) {
   const { Probes } = require("./probes.cjs");
   /** Each instrumented file calls this first. @param {string} hash @param {number} count */
   const probesFor = (hash, count) => new Probes(hash, count);

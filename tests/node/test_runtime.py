@@ -241,6 +241,16 @@ class Behaviour(NodeTest):
         self.assertEqual(self.node(source), self.execute(["node", source], 0).stdout)
         self.assertEqual(self.memory.functions(source)["walk"][1], 1)
 
+    def test_a_process_that_may_load_no_addon_runs_as_it_is(self):
+        source = self.write("locked.js", "console.log(1);")
+        flags = self.node("-p", "[...process.allowedNodeEnvironmentFlags].join(' ')").split()
+        permission = "--permission" if "--permission" in flags else "--experimental-permission"
+        self.assertEqual(self.node(permission, "--allow-fs-read=*", source), "1\n")
+        self.assertEqual(self.node("--no-addons", source), "1\n")
+
+    def test_so_does_a_file_that_has_taken_the_name_of_the_probes(self):
+        self.assertEqual(self.node(self.write("taken.js", "const $seam = 1; console.log($seam);")), "1\n")
+
     def test_modules_may_call_each_other_before_they_have_run(self):
         first = self.write("a.mjs", 'import "./b.mjs";\nexport function early(n = 1 > 2) { return n ? 1 : 2; }')
         self.write("b.mjs", 'import { early } from "./a.mjs";\nconsole.log(await early());')
