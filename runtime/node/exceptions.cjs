@@ -24,7 +24,11 @@ const ENGINE_CLASSES = [TypeError, RangeError, ReferenceError, SyntaxError, URIE
 const MISTAKE =
   /^Cannot (read|set) propert(y|ies) .*of (undefined|null)|^Cannot destructure |^Cannot access '.*' before init|^Assignment to constant|^Maximum call stack size|^\S+ is not (defined|a function|a constructor|iterable)\b/;
 
-const QUOTED_PROBE = /\$seam(Load\(\.\.\.\))?\.\w+\(\.\.\.\)/g;
+// How the engine prints a counter and a probe.
+const QUOTED_COUNTER = /\(\$seam\.hits\[\d+\]\+\+\) , /g;
+const QUOTED_PROBE = /\$seam(Load\(\.\.\.\))?\.\w+(\(\.\.\.\))?/g;
+// A bare assert quotes the file at a column that the probes have moved.
+const QUOTED_SOURCE = /(?<=^The expression evaluated to a falsy value):.*/s;
 
 /** Those that have yet to be judged. @type {Suspect[]} */
 let suspects = [];
@@ -95,7 +99,8 @@ function log(error) {
   const frames = framesOf(error);
   const own = frames.find(({ isOwn }) => isOwn);
   if (!own || !isUnmeant(error, frames)) return false;
-  const message = error.message.slice(0, 512).replace(QUOTED_PROBE, "...");
+  const quoting = error.message.slice(0, 512);
+  const message = quoting.replace(QUOTED_SOURCE, "").replace(QUOTED_COUNTER, "").replace(QUOTED_PROBE, "...");
   const stack = [`${error.name}: ${message}`, ...frames.map(({ text }) => text)].join("\n");
   addon.exception(error.name, message, stack, own.file, own.line, own.column, own.name);
   return true;

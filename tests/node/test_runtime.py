@@ -338,6 +338,11 @@ class Exceptions(NodeTest):
         (escape,) = self.call(["node", "server.js"], [0])[0]
         self.assertEqual((escape.type, escape.line), ("TypeError", 2))
 
+    def test_its_message_quotes_no_probe_and_no_other_code(self):
+        bodies = ("(sdk.none || sdk).absent()", "for (const each of sdk[sdk.none]);", "assert(!sdk);" + " assert(sdk);" * 40)
+        for (escape,) in self.logged(bodies):
+            self.assertNotRegex(escape.message, r"\$seam|assert\(sdk\)")
+
     def test_the_reply_to_another_call_may_come_first_and_either_may_be_written_directly(self):
         self.write("node_modules/direct/index.mjs", DIRECT)
         self.node(self.write("server.mjs", 'import { serve } from "direct/index.mjs";\nserve(() => null.x);'))
