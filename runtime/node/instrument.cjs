@@ -20,6 +20,7 @@ const { parse, childrenOf, bare } = require("./parse.cjs");
 
 const ENDS_WITH_SEMICOLON = /Statement$|Declaration$|^PropertyDefinition$/;
 const FUNCTION = /Function/;
+const CHECKS = /^(URL|RegExp|BigInt|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/;
 const LOAD = "$seamLoad()";
 
 /** @param {Node | undefined} node @returns {string} */
@@ -39,7 +40,7 @@ function titleOf(node, parent) {
 /** Whether an expression without a use for its value can only be meant to check an input. @param {Node} node */
 const isCheck = (node) =>
   /^(New|Call)Expression$/.test(node.type) &&
-  /^(URL|RegExp|BigInt|parse|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/.test(nameOf(node.callee));
+  (CHECKS.test(nameOf(node.callee)) || (node.callee.object?.name === "JSON" && nameOf(node.callee) === "parse"));
 
 /** The parts of an expression whose value may become its own. @param {Node} node @returns {Node[]} */
 function outcomesOf(node) {

@@ -267,6 +267,7 @@ ESCAPES = {
     'return JSON.parse("1"), JSON.parse("{")': "SyntaxError",
     'try { new URL(""); } catch {} return JSON.parse("{")': "SyntaxError",
     "new URL(null.x);": "TypeError",
+    "const parse = (text) => BigInt(text); parse('one');": "SyntaxError",
     "const deep = () => deep(); deep()": "RangeError",
     "return BigInt(0.5)": "RangeError",
     'require("node:path").join(undefined)': "TypeError",
