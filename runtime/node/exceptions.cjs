@@ -14,6 +14,7 @@ const { framesOf } = require("./stacks.cjs");
  * @property {CodedError} error
  * @property {boolean} hasLeft It has come out of a function of the user's.
  * @property {boolean} isCaught A handler of the user's had it last.
+ * @property {boolean} isAnswered The user's code has made a reply since it arose.
  */
 
 const MOST_SUSPECTS = 8;
@@ -23,7 +24,11 @@ const ENGINE_CLASSES = [TypeError, RangeError, ReferenceError, SyntaxError, URIE
 const MISTAKE =
   /^Cannot (read|set) propert(y|ies) .*of (undefined|null)|^Cannot destructure |^Cannot access '.*' before init|^Assignment to constant|^Maximum call stack size|^\S+ is not (defined|a function|a constructor|iterable)\b/;
 
-const QUOTED_PROBE = /\$seam(Load\(\.\.\.\))?\.\w+\(\.\.\.\)/g;
+// How the engine prints a counter and a probe.
+const QUOTED_COUNTER = /\(\$seam\.hits\[\d+\]\+\+\) , /g;
+const QUOTED_PROBE = /\$seam(Load\(\.\.\.\))?\.\w+(\(\.\.\.\))?/g;
+// A bare assert quotes the file at a column that the probes have moved.
+const QUOTED_SOURCE = /(?<=^The expression evaluated to a falsy value):.*/s;
 
 /** Those that have yet to be judged. @type {Suspect[]} */
 let suspects = [];
@@ -31,22 +36,30 @@ let suspects = [];
 let latest;
 /** @type {{again: (error: unknown) => never, error: unknown} | undefined} */
 let lastThrow;
+/** A check has started and not ended, so the next error is its refusal. */
+let isChecking = false;
 /** @type {WeakSet<object>} */
 const authored = new WeakSet();
-/** The wording of each error when a probe first saw it. @type {WeakMap<object, unknown>} */
+/** The wording of each error when a probe first saw it. @type {WeakMap<object, unknown[]>} */
 const seen = new WeakMap();
 
+/** What SDKs and web frameworks make a reply from. @param {Error} error */
+const wordingOf = (error) =>
+  ["message", "code", "status", "statusCode"].map((key) => Object.getOwnPropertyDescriptor(error, key)?.value);
+
 /** @param {Error} error */
-const wordingOf = (error) => Object.getOwnPropertyDescriptor(error, "message")?.value ?? "";
+const isAsSeen = (error) => wordingOf(error).every((part, i) => seen.has(error) && part === seen.get(error)?.[i]);
 
 /** @param {unknown} error */
 function suspectOf(error) {
   latest = error;
+  if (isChecking && isNativeError(error) && !seen.has(error) && !MISTAKE.test(error.message)) authored.add(error);
+  isChecking = false;
   if (!isNativeError(error) || authored.has(error)) return undefined;
   if (!seen.has(error)) seen.set(error, wordingOf(error));
   let suspect = suspects.find((one) => one.error === error);
   if (!suspect && (ENGINE_CLASSES.some((kind) => error instanceof kind) || isAssertion(error))) {
-    suspect = { error, hasLeft: false, isCaught: false };
+    suspect = { error, hasLeft: false, isCaught: false, isAnswered: false };
     if (suspects.push(suspect) > MOST_SUSPECTS) suspects.shift();
     watchSockets(listener);
   }
@@ -64,19 +77,21 @@ function isUnmeant(error, frames) {
   if (isEngines && MISTAKE.test(error.message) && (maker?.isOwn || !isLibrarysOwn(error))) return true;
   if (!caller?.isOwn) return false;
   if (maker === caller) return isEngines || isAssertion(error);
-  // Node's refusal of a path with a NUL in it is no worse than ENOENT, and a strict decoder is asked to throw.
-  return /^ERR_(?!ENCODING_INVALID)/.test(String(error.code)) && !/without null bytes/.test(error.message);
+  // Node's refusal of a path with a NUL in it is no worse than ENOENT, and strict parsers are asked to throw.
+  return /^ERR_(?!ENCODING_INVALID|PARSE_ARGS)/.test(String(error.code)) && !/without null bytes/.test(error.message);
 }
 
 /** Libraries too say that an argument "is not a function", but they do not quote code. @param {Error} error */
 const isLibrarysOwn = (error) => /^[^.]* is not (a function|a constructor|iterable)/.test(error.message);
 
 /** @param {Suspect} suspect @param {Reply} reply */
-function hasEscaped({ error, hasLeft, isCaught }, reply) {
+function hasEscaped({ error, hasLeft, isCaught, isAnswered }, reply) {
   if (reply.passesOn?.(error.message) && error === latest) return true;
-  // A dispatcher's last resort answers as an SDK would. Any other handler has dealt with it.
-  if (isCaught) return hasLeft && error === latest && reply.isInternal;
-  return error === latest || (error.message !== "" && reply.quotes(error.message));
+  const isQuoted = error.message !== "" && reply.quotes(error.message);
+  if (!isCaught) return error === latest || isQuoted;
+  // A dispatcher's last resort answers as an SDK would. Any other handler has dealt with it, and the
+  // SDK may be answering a library's later failure, which no probe sees in `return library.ask()`.
+  return hasLeft && error === latest && reply.isInternal && (isAnswered || isQuoted || reply.isHttpError);
 }
 
 /** @param {CodedError} error */
@@ -84,7 +99,8 @@ function log(error) {
   const frames = framesOf(error);
   const own = frames.find(({ isOwn }) => isOwn);
   if (!own || !isUnmeant(error, frames)) return false;
-  const message = error.message.slice(0, 512).replace(QUOTED_PROBE, "...");
+  const quoting = error.message.slice(0, 512);
+  const message = quoting.replace(QUOTED_SOURCE, "").replace(QUOTED_COUNTER, "").replace(QUOTED_PROBE, "...");
   const stack = [`${error.name}: ${message}`, ...frames.map(({ text }) => text)].join("\n");
   addon.exception(error.name, message, stack, own.file, own.line, own.column, own.name);
   return true;
@@ -130,16 +146,21 @@ const probes = {
   caught,
   refuses,
 
-  /** A statement whose only use is to throw, such as `new URL(text);`, has done so. @param {unknown} error */
-  checked(error) {
-    if (isNativeError(error) && !seen.has(error) && !MISTAKE.test(error.message)) authored.add(error);
-    return error;
+  /** The user's code makes what could be a reply, or its error. @param {unknown} reply */
+  answers(reply) {
+    for (const suspect of suspects) suspect.isAnswered = true;
+    return reply;
+  },
+
+  /** An expression whose only use is to throw, such as `new URL(text);`, starts or ends. @param {boolean} starts */
+  checks(starts) {
+    isChecking = starts;
   },
 
   /** The author has made an error, or throws one. To throw one again as it was changes nothing.
    * @param {unknown} error */
   meant(error) {
-    if (isNativeError(error) && seen.get(error) !== wordingOf(error)) {
+    if (isNativeError(error) && !isAsSeen(error)) {
       authored.add(error);
       suspects = suspects.filter((suspect) => suspect.error !== error);
       refuses(error);
@@ -169,7 +190,7 @@ const probes = {
   /** To reject with what was caught passes it on, as a `throw` does. @param {unknown} error */
   rejects(error) {
     const suspect = suspects.find((one) => one.error === error);
-    if (suspect && seen.get(suspect.error) === wordingOf(suspect.error)) suspect.isCaught = false;
+    if (suspect && isAsSeen(suspect.error)) suspect.isCaught = false;
     return error;
   },
 

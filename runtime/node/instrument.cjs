@@ -20,6 +20,7 @@ const { parse, childrenOf, bare } = require("./parse.cjs");
 
 const ENDS_WITH_SEMICOLON = /Statement$|Declaration$|^PropertyDefinition$/;
 const FUNCTION = /Function/;
+const CHECKS = /^(URL|RegExp|BigInt|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/;
 const LOAD = "$seamLoad()";
 
 /** @param {Node | undefined} node @returns {string} */
@@ -39,7 +40,26 @@ function titleOf(node, parent) {
 /** Whether an expression without a use for its value can only be meant to check an input. @param {Node} node */
 const isCheck = (node) =>
   /^(New|Call)Expression$/.test(node.type) &&
-  /^(URL|RegExp|BigInt|parse|decodeURI(Component)?|DateTimeFormat|NumberFormat|Locale|toISOString)$/.test(nameOf(node.callee));
+  (CHECKS.test(nameOf(node.callee)) || (node.callee.object?.name === "JSON" && nameOf(node.callee) === "parse"));
+
+/** The parts of an expression whose value may become its own. @param {Node} node @returns {Node[]} */
+function outcomesOf(node) {
+  node = bare(node);
+  if (node.type === "SequenceExpression") return outcomesOf(node.expressions.at(-1));
+  if (node.type === "ConditionalExpression") return [node.consequent, node.alternate].flatMap(outcomesOf);
+  return node.type === "LogicalExpression" ? outcomesOf(node.right) : [node];
+}
+
+/** The children of a node whose values it drops. Minifiers join statements with commas.
+ * @param {Node} node @returns {Node[]} */
+function droppedBy(node) {
+  if (node.type === "ExpressionStatement") return [node.expression];
+  if (node.type === "SequenceExpression") return node.expressions.slice(0, -1);
+  return node.operator === "void" ? [node.argument] : [];
+}
+
+/** @param {Node} object @param {RegExp} names */
+const hasKey = (object, names) => object.properties.some((/** @type {Node} */ { key }) => names.test(nameOf(key)));
 
 /** Whether a statement picks a branch by the method's name. @param {Node} node */
 const dispatches = (node) =>
@@ -188,6 +208,8 @@ class Instrumenter {
   /** @param {Node} node @param {Node} parent */
   watch(node, parent) {
     if (dispatches(node)) this.wrap(node, "try{", `}catch($error){throw ${this.probes}.left($error)}`);
+    for (const check of droppedBy(node).flatMap(outcomesOf).filter(isCheck))
+      this.wrap(check, `(${this.probes}.checks(true),`, `,${this.probes}.checks(false))`);
     switch (node.type) {
       case "IfStatement":
         this.countStatement(node.consequent, node.alternate ? "" : `else{${this.count(node)}}`);
@@ -218,11 +240,9 @@ class Instrumenter {
       case "ThrowStatement":
         this.pass(node.argument, "thrown", "$error=>{throw $error}");
         break;
-      case "ExpressionStatement":
-        if (isCheck(node.expression)) this.wrap(node, "try{", `}catch($error){throw ${this.probes}.checked($error)}`);
-        break;
       case "ObjectExpression":
-        if (node.properties.some((/** @type {Node} */ { key }) => nameOf(key) === "isError")) this.pass(node, "refuses");
+        if (hasKey(node, /^isError$/)) this.pass(node, "refuses");
+        else if (hasKey(node, /^(jsonrpc|code)$/)) this.pass(node, "answers");
         break;
       case "NewExpression":
         for (let link = node.callee; link; link = link.object ?? link.tag) this.newCallees.add(link);
@@ -273,8 +293,8 @@ function instrument(source, file, key) {
     work.visit(program, program);
   }
   const { code, shifts } = work.edits.apply(source, origins);
-  parse(code); // A fault here must not become a syntax error of the user's.
   const loader = `\n;var $seam;function $seamLoad(){return $seam??=$seamProbes("${key}",${counters.length})}`;
+  parse(code + loader); // A fault here must not become a syntax error of the user's.
   return {
     code: code + loader + origins.shiftedMap(shifts),
     description: { file, sources: [...work.sources.keys()], counters, shifts, isMapped: origins.map !== null },

@@ -16,10 +16,11 @@ HAS_TOOLS = (TOOLS / ".package-lock.json").exists()
 SDK = """
 exports.serve = (tools) => require("node:readline").createInterface(process.stdin).on("line", async (name) => {
   let result = {};
-  try { result = (await tools[name]({})) ?? {}; } catch { result = { isError: true }; }
+  try { result = (await tools[name]({})) ?? {}; } catch { result = { isError: true, code: -32603 }; }
   process.stdout.write(JSON.stringify({ result }) + "\\n");
 });
 exports.validate = () => { throw new TypeError("expected a string"); };
+exports.fetch = async () => { throw new Error("unreachable"); };
 exports.size = (list) => list.length;
 exports.attempt = (work) => { try { return { value: work() }; } catch (error) { return { error }; } };
 """
@@ -240,6 +241,16 @@ class Behaviour(NodeTest):
         self.assertEqual(self.node(source), self.execute(["node", source], 0).stdout)
         self.assertEqual(self.memory.functions(source)["walk"][1], 1)
 
+    def test_a_process_that_may_load_no_addon_runs_as_it_is(self):
+        source = self.write("locked.js", "console.log(1);")
+        flags = self.node("-p", "[...process.allowedNodeEnvironmentFlags].join(' ')").split()
+        permission = "--permission" if "--permission" in flags else "--experimental-permission"
+        self.assertEqual(self.node(permission, "--allow-fs-read=*", source), "1\n")
+        self.assertEqual(self.node("--no-addons", source), "1\n")
+
+    def test_so_does_a_file_that_has_taken_the_name_of_the_probes(self):
+        self.assertEqual(self.node(self.write("taken.js", "const $seam = 1; console.log($seam);")), "1\n")
+
     def test_modules_may_call_each_other_before_they_have_run(self):
         first = self.write("a.mjs", 'import "./b.mjs";\nexport function early(n = 1 > 2) { return n ? 1 : 2; }')
         self.write("b.mjs", 'import { early } from "./a.mjs";\nconsole.log(await early());')
@@ -253,6 +264,10 @@ ESCAPES = {
     "await null; new Date(NaN).toISOString().length": "RangeError",
     'return JSON.parse("{")': "SyntaxError",
     'return decodeURIComponent("%")': "URIError",
+    'return JSON.parse("1"), JSON.parse("{")': "SyntaxError",
+    'try { new URL(""); } catch {} return JSON.parse("{")': "SyntaxError",
+    "new URL(null.x);": "TypeError",
+    "const parse = (text) => BigInt(text); parse('one');": "SyntaxError",
     "const deep = () => deep(); deep()": "RangeError",
     "return BigInt(0.5)": "RangeError",
     'require("node:path").join(undefined)': "TypeError",
@@ -260,6 +275,7 @@ ESCAPES = {
     "assert.equal(1, 2)": "AssertionError",
     "try { null.x; } finally { String(1); }": "TypeError",
     "try { null.x; } catch (error) { throw error; }": "TypeError",
+    "try { null.x; } catch (error) { error.tool = 1; throw error; }": "TypeError",
     "await Promise.all([1].map(async (n) => n.x.y))": "TypeError",
     "return new Promise(() => null.x)": "TypeError",
     "try { null.x; } catch (error) { return Promise.reject(error); }": "TypeError",
@@ -277,6 +293,9 @@ REFUSALS = (
     'await require("node:fs/promises").readFile("a\\0b")',
     'assert(false, "the amount must be positive")',
     'new URL("no address");',
+    'void JSON.parse(await "{");',
+    'return sdk && new URL("no address"), {}',
+    'sdk ? (String(1), BigInt("one")) : 0',
     "try { null.x; } catch { return {}; }",
     "try { null.x; } catch { return { isError: true }; }",
     "try { await null; null.x; } catch (error) { return { isError: true, text: error.message }; }",
@@ -284,10 +303,15 @@ REFUSALS = (
     'try { null.x; } catch { throw new Error("no such user"); }',
     'try { JSON.parse("{"); } catch (error) { return { isError: true, text: error.message }; }',
     'try { return JSON.parse("{"); } catch (error) { error.message = "bad JSON"; throw error; }',
+    'try { return JSON.parse("{"); } catch (error) { error.code = -32602; throw error; }',
+    'try { return JSON.parse("{"); } catch (error) { return Promise.reject(Object.assign(error, { status: 400 })); }',
+    'return require("node:util").parseArgs({ args: ["--unknown"] })',
     "return (async () => null.x)().catch(() => ({ isError: true }))",
     "await Promise.allSettled([(async () => null.x)()]); sdk.validate()",
     'return { isError: true, text: sdk.attempt(() => JSON.parse("{")).error.message }',
     "sdk.attempt(() => null.x); return {}",
+    "try { (() => null.x)(); } catch {} return sdk.fetch()",
+    "return (async () => null.x)().catch(() => {}).then(sdk.fetch)",
 )
 DIRECT = """import { writeSync } from "node:fs";
 export function serve(tool) {
@@ -314,6 +338,11 @@ class Exceptions(NodeTest):
         self.write("server.js", 'require("sdk").serve([async ({\n options: { depth } }) => depth]);')
         (escape,) = self.call(["node", "server.js"], [0])[0]
         self.assertEqual((escape.type, escape.line), ("TypeError", 2))
+
+    def test_its_message_quotes_no_probe_and_no_other_code(self):
+        bodies = ("(sdk.none || sdk).absent()", "for (const each of sdk[sdk.none]);", "assert(!sdk);" + " assert(sdk);" * 40)
+        for (escape,) in self.logged(bodies):
+            self.assertNotRegex(escape.message, r"\$seam|assert\(sdk\)")
 
     def test_the_reply_to_another_call_may_come_first_and_either_may_be_written_directly(self):
         self.write("node_modules/direct/index.mjs", DIRECT)
