@@ -53,7 +53,9 @@ def run(path: str, code: CodeType) -> None:
     if not getattr(sys.flags, "safe_path", False):
         sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     names = vars(sys.modules["__main__"])
-    names.update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
+    names.update(__file__=path, __loader__=SourceFileLoader("__main__", path))
+    if sys.version_info < (3, 15):
+        names["__cached__"] = None
     try:
         exec(code, names)
         return
