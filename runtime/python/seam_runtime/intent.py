@@ -7,6 +7,9 @@ from types import FrameType, TracebackType
 from . import dates, frames, ownership
 
 RAISE = opcode.opmap["RAISE_VARARGS"]
+# Where a coroutine or generator waits, in one Python or another.
+WAITS = {opcode.opmap.get(name) for name in ("YIELD_VALUE", "YIELD_FROM", "SEND", "RESUME", "CLEANUP_THROW",
+                                             "JUMP_BACKWARD_NO_INTERRUPT")}
 
 # Only these very classes: a library derives its own in order to refuse.
 MISTAKES = (KeyError, IndexError, TypeError, AttributeError, ZeroDivisionError, OverflowError, NameError,
@@ -47,6 +50,13 @@ def is_raise(step: TracebackType) -> bool:
     return code.co_filename.endswith((".pyx", ".pxi")) or code.co_code[step.tb_lasti] == RAISE
 
 
+def is_handed_over(error: BaseException, origin: TracebackType) -> bool:
+    """It did not arise where its traceback ends: it was given to a future or to `throw`, or is from another process."""
+    code = origin.tb_frame.f_code
+    return (code.co_code[origin.tb_lasti] in WAITS or code.co_name == "__get_result"
+            or type(error.__cause__).__name__.endswith("RemoteTraceback"))
+
+
 def wrote_statement(own: list[FrameType]) -> bool:
     """False for a tool that runs its caller's SQL, whose errors are the answer."""
     codes = [frame.f_code for frame in own]
@@ -60,7 +70,7 @@ def wrote_statement(own: list[FrameType]) -> bool:
 def is_mistake(error: BaseException) -> bool:
     kind, steps = type(error), steps_of(error)
     own = [step.tb_frame for step in steps if frames.is_own(step.tb_frame)]
-    if not own:
+    if not own or is_handed_over(error, steps[-1]):
         return False
     origin = steps[-1]
     path, in_own_code = origin.tb_frame.f_code.co_filename, frames.is_own(origin.tb_frame)

@@ -4,11 +4,13 @@ import asyncio
 import collections.abc
 import contextlib
 import datetime
+import inspect
 import json
+import multiprocessing
 import os
 import sqlite3
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import toolkit
 
@@ -104,6 +106,37 @@ def tool_refusal():
 
 def tool_refusal_by_assertion():
     raise AssertionError("no")
+
+
+def tool_refusal_by_throw():
+    letters = (letter for letter in "ab")
+    next(letters)
+    letters.throw(KeyError("no such note"))
+
+
+async def tool_refusal_by_a_future():
+    future = asyncio.Future()
+    asyncio.get_running_loop().call_soon(future.set_exception, KeyError("no such note"))
+    await future
+
+
+async def tool_refusal_by_a_finished_future():
+    future = asyncio.Future()
+    future.set_exception(KeyError("no such note"))
+    await future
+
+
+def tool_refusal_by_a_future_of_threads():
+    future = Future()
+    future.set_exception(TypeError("no"))
+    future.result()
+
+
+async def tool_refusal_from_a_process():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        future = asyncio.wrap_future(pool.submit(tool_refusal))
+        await asyncio.wait([future])
+        future.result()
 
 
 def fail():
@@ -236,7 +269,7 @@ async def serve(tools):
 tools = [value for name, value in globals().items() if name.startswith("tool_")]
 if sys.argv[1] == "plain":
     for tool in tools:
-        if asyncio.iscoroutinefunction(tool):
+        if inspect.iscoroutinefunction(tool):
             asyncio.run(toolkit.answer_later(tool))
         else:
             toolkit.answer(tool)
