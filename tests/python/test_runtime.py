@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import unittest
 from pathlib import Path
@@ -143,6 +144,57 @@ class Instrumenting(Runtime):
                 with self.subTest(python=python, server=server):
                     self.run_inside(python, "-B", program, server, path=[PROGRAMS / "site-packages"])
                     self.assertEqual([(found.file, found.line, found.type) for found in self.memory.exceptions()], wanted)
+
+    def test_a_mistake_in_a_handler_that_grpc_aio_gives_to_a_pool_is_logged(self):
+        self.write("main.py", """
+import asyncio, concurrent.futures, grpc
+
+def handle(request, context):
+    return request[9]
+
+async def main():
+    methods = grpc.method_handlers_generic_handler("Till", {"Take": grpc.unary_unary_rpc_method_handler(handle)})
+    server = grpc.aio.server(concurrent.futures.ThreadPoolExecutor(), [methods])
+    server.add_insecure_port("unix:socket")
+    await server.start()
+    async with grpc.aio.insecure_channel("unix:socket") as channel:
+        await channel.unary_unary("/Till/Take")(b"").code()
+    await server.stop(None)
+
+asyncio.run(main())
+""")
+        pythons = [python for python in ("/usr/bin/python3", *PYTHONS) if shutil.which(python)
+                   and subprocess.run([python, "-Bc", "import grpc"], capture_output=True).returncode == 0]
+        for python in pythons:
+            with self.subTest(python):
+                self.run_inside(python, "main.py")
+                self.assertEqual([(found.line, found.type) for found in self.memory.exceptions()], [(5, "IndexError")])
+        if not pythons:
+            self.skipTest("no Python here has grpcio")
+
+    @needs_conda
+    def test_a_function_that_pydantic_calls_with_checked_arguments_is_no_validator(self):
+        self.write("main.py", """
+from typing import Annotated
+import pydantic, toolkit
+
+def parse(text):
+    return int(text)
+
+def count(text: str):
+    assert not text
+
+def add(number: Annotated[int, pydantic.BeforeValidator(lambda text: parse(text))]):
+    return int("one")
+
+toolkit.answer(pydantic.TypeAdapter(count).validate_python, {"text": "x"})
+toolkit.answer(pydantic.TypeAdapter(add).validate_python, {"number": "x"})
+toolkit.answer(pydantic.validate_call(add), "x")
+toolkit.answer(pydantic.validate_call(add), "1")
+""")
+        self.run_inside(CONDA / "python3", "-B", "main.py", path=[PROGRAMS / "site-packages"])
+        self.assertEqual([(found.function, found.type) for found in self.memory.exceptions()],
+                         [("count", "AssertionError"), ("add", "ValueError")])
 
 
 @needs_conda

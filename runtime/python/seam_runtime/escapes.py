@@ -53,17 +53,35 @@ def within(task: Any, frame: FrameType) -> list[FrameType]:
     return list(takewhile(lambda caller: frames.package_of(caller) != "asyncio", stack))
 
 
+def job_in(stack: list[FrameType]) -> tuple[object, Any]:
+    """For a worker thread of anyio or of a pool, the function that it was given, and the arguments."""
+    for frame in stack:
+        if frame.f_code.co_name == "run" and frames.package_of(frame) in ("anyio", "concurrent"):
+            # Before Python 3.14, a pool has them in an object.
+            names = {**getattr(frame.f_locals.get("self"), "__dict__", {}), **frame.f_locals}
+            return names.get("func", names.get("fn")), names.get("args", ())
+    return None, ()
+
+
+def tasks_in(stacks: list[list[FrameType]]) -> list[Any]:
+    """The tasks of the event loops that those threads run. Each Python keeps its list of all in another place."""
+    asyncio: Any = sys.modules.get("asyncio")
+    values = [value for stack in stacks for frame in stack if frames.package_of(frame) == "asyncio"
+              and frame.f_code.co_name in ("run", "run_forever") for value in frame.f_locals.values()]
+    # uvloop's loop has no frames, but what started it has.
+    values += [value._loop for value in values if type(value) is getattr(asyncio, "Runner", None)]
+    loops = {value for value in values if issubclass(type(value), asyncio.AbstractEventLoop)}
+    return [task for loop in loops for task in asyncio.all_tasks(loop)]
+
+
 def waiting_for(stack: list[FrameType]) -> list[FrameType]:
     """For a worker thread of anyio or asyncio, the frames that await its job."""
-    workers = [frame.f_locals for frame in stack
-               if frame.f_code.co_name == "run" and frames.package_of(frame) in ("anyio", "concurrent")]
-    job = workers and (workers[0].get("func") or getattr(workers[0].get("self"), "fn", None))
-    if not job:
+    job, _ = job_in(stack)
+    if job is None:
         return []
-    # The task may not have come to rest yet. Python lists the tasks of every loop only in private.
+    # The task may not have come to rest yet.
     stacks = [list(callers(frame)) for frame in sys._current_frames().values()]
-    tasks = vars(sys.modules.get("asyncio.tasks", sys))
-    stacks += (suspended(task) for task in list(tasks.get("_scheduled_tasks") or tasks.get("_all_tasks") or ()))
+    stacks += map(suspended, tasks_in(stacks))
     for other in stacks:
         for at, frame in enumerate(other):
             if frame.f_code.co_name in ("to_thread", "run_sync_in_worker_thread") and any(
@@ -87,12 +105,25 @@ def is_own_manager(frame: FrameType) -> bool:
                for each in functions)
 
 
+def is_validator(frame: FrameType, stack: list[FrameType]) -> bool:
+    """Whether pydantic called it, or a lambda that did, for a value. It also calls the function whose
+    arguments it has checked, as it does with each of FastMCP's tools."""
+    for callee, caller in zip([frame, *stack], stack):
+        if frames.package_of(caller).startswith("pydantic"):
+            owner = caller.f_locals.get("self")
+            name = {"TypeAdapter": "_type", "ValidateCallWrapper": "function"}.get(type(owner).__name__)
+            function = name and getattr(owner, name, None)
+            return getattr(function, "__code__", None) is not callee.f_code
+        if caller.f_code.co_name != "<lambda>":
+            break
+    return False
+
+
 def is_run_by_grpc_aio(task: Any, stack: list[FrameType]) -> bool:
     """It is compiled, but has a coroutine of its own in a task, and gives a handler that is not async to a pool."""
     if task:
         return getattr(task.get_coro(), "__qualname__", "") == "_handle_exceptions"
-    jobs = (frame.f_locals.get("self") for frame in stack if frames.package_of(frame) == "concurrent")
-    return any(type(value).__name__ == "_SyncServicerContext" for job in jobs for value in getattr(job, "args", ()))
+    return any(type(value).__name__ == "_SyncServicerContext" for value in job_in(stack)[1])
 
 
 def is_run_by_grpc(frame: FrameType) -> bool:
@@ -107,7 +138,7 @@ def has_escaped(error: BaseException, frame: FrameType) -> bool:
     stack = within(task, frame)
     stack = stack[1:] + waiting_for(stack)
     # To pydantic, these are how a validator refuses.
-    if stack and frames.package_of(stack[0]).startswith("pydantic") and isinstance(error, ValueError | AssertionError):
+    if isinstance(error, ValueError | AssertionError) and is_validator(frame, stack):
         return False
     is_caught = is_beneath_own = False
     for callee, caller in zip([frame, *stack], stack):
