@@ -68,7 +68,8 @@ class Loading(Runtime):
     def test_an_installed_package_is_the_users_own_only_as_the_command(self):
         python, _ = self.make_environment()
         self.write("start.sh", "#!/bin/sh\nexec .venv/bin/greeter\n").chmod(0o755)
-        for command in ([".venv/bin/greeter"], [python, "-m", "company.greeter"], [python, "-Bmcompany.greeter"], ["./start.sh"]):
+        for command in ([".venv/bin/greeter"], [python, "-m", "company.greeter"], [python, "-Bmcompany.greeter"], ["./start.sh"],
+                        [".venv/bin/greeter", "--model", "llama3:latest"]):
             with self.subTest(command):
                 self.run_inside(*command)
                 self.assertEqual(self.instrumented(), {"cli.py"})
@@ -82,6 +83,9 @@ class Loading(Runtime):
         self.write("app.py", GREETER)
         self.run_inside(python, "-m", "serve", "app:main")
         self.assertEqual(self.instrumented(), {"app.py"})
+        shutil.copy(self.folder / site / "serve.py", self.folder / site / "uvicorn.py")
+        self.run_inside(python, "-m", "uvicorn", "company.greeter.cli:main")
+        self.assertEqual(self.instrumented(), {"cli.py"})
 
     def test_what_pip_has_installed_beside_the_users_files_is_not_their_own(self):
         self.write("library/__init__.py", GREETER)

@@ -12,9 +12,10 @@ RUNTIME = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
 INSTALLED = re.compile(r"(.*/(?:site-packages|dist-packages|__pypackages__/[^/]+/lib))/(.*)")
 
 # Commands whose job is to run other code, when no argument shows that.
-LAUNCHERS = {"conda", "coverage", "django", "dotenv", "fastapi", "fastmcp", "flask", "hatch", "mcp",
-             "pdm", "pip", "pipenv", "pipx", "poetry", "pytest"}
-NAMES_CODE = re.compile(r"[^-].*\.py(:\w+)?|[A-Za-z_][\w.]*:[A-Za-z_][\w.]*(\(\))?")
+LAUNCHERS = {"conda", "coverage", "daphne", "django", "dotenv", "fastapi", "fastmcp", "flask", "granian", "gunicorn",
+             "hatch", "hypercorn", "mcp", "pdm", "pip", "pipenv", "pipx", "poetry", "pytest", "uvicorn"}
+NAMES_FILE = re.compile(r"[^-].*\.py(:\w+)?")
+NAMES_OBJECT = re.compile(r"([A-Za-z_][\w.]*):[A-Za-z_][\w.]*(\(\))?")
 LONGEST_SCRIPT = 1 << 16
 GENERATED = ("_pb2.py", "_pb2_grpc.py")
 
@@ -40,11 +41,22 @@ def is_in_command(name: str) -> bool:
     return any(re.search(rf"(?<![\w.-])(-\w*m)?{re.escape(name)}(?![\w./-])", text) for text in texts)
 
 
+def named_modules() -> list[list[str]]:
+    """Of arguments such as `app:api`. One such as `llama3:latest` names no module that is there."""
+    modules = [named[1].split(".") for word in sys.argv[1:] if (named := NAMES_OBJECT.fullmatch(word))]
+    return [parts for parts in modules
+            if any(os.path.isfile(os.path.join(folder, *parts) + end)
+                   for folder in ("", *sys.path) for end in (".py", "/__init__.py"))]
+
+
 def adopt(name: str, module: str) -> None:
-    """Counts the package of `module`, which the command `name` runs, as the user's own."""
-    parts = module.split(".")
-    is_launcher = parts[0] in LAUNCHERS or any(NAMES_CODE.fullmatch(word) for word in sys.argv[1:])
-    if not is_launcher and is_in_command(name):
+    """Counts the package of `module`, which the command `name` runs, as the user's own, or else what it launches."""
+    if not is_in_command(name):
+        return
+    parts, named = module.split("."), named_modules()
+    if parts[0] in LAUNCHERS:
+        command_modules.extend(named)
+    elif not named and not any(map(NAMES_FILE.fullmatch, sys.argv[1:])):
         command_modules.append(parts)
 
 
