@@ -8,7 +8,7 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import source_hash
 from types import CodeType
 
-from . import instrument, ownership
+from . import instrument, ownership, schemas
 from .probe import Probe
 from .shared import memory
 
@@ -20,6 +20,7 @@ def install() -> None:
     plain = SourceFileLoader.get_code
 
     def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
+        schemas.install_if_loaded()
         path = os.fspath(self.get_filename(fullname))
         if ownership.is_own(path) and not path.endswith(ownership.GENERATED):
             kind = type(self)
@@ -30,6 +31,7 @@ def install() -> None:
         return plain(self, fullname)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    schemas.install_if_loaded()  # as it is in a fork
 
 
 def skip(path: str, reason: str) -> None:
