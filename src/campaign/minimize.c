@@ -119,7 +119,10 @@ static seam_conversation shrink(seam_prover *prover, seam_proof *proof, bool sho
         shortcuts && !proof->failure.needs_own_proof &&
         (is_exception(proof) ? fails_warm(prover, proof) : seam_session_starts_slowly(session));
     shrinker s = {
-        .replayer = {.replay = replay, .gradual = gradual, .as_sent = proof->as_sent},
+        .replayer = {.replay = replay,
+                     .gradual = gradual,
+                     .valid_only = proof->valid,
+                     .as_sent = proof->as_sent},
         .repro = {.prover = prover,
                   .proof = proof,
                   .warm = warm,

@@ -5,6 +5,7 @@
 
 #include "check/baseline.h"
 #include "report/summary.h"
+#include "search/unique.h"
 #include "session/session.h"
 
 /* A failure and the conversation that shows it. */
@@ -36,6 +37,7 @@ typedef struct {
     int64_t deadline;            /* by seam_clock_now; past it, shrinking stops */
     int64_t ends;                /* when the run does; INT64_MAX or 0 for never */
     double began;                /* the date of the run's start, or 0 */
+    seam_uniques *uniques;       /* the search's, while there is one */
     void (*tick)(void *context); /* called between replays; may be NULL */
     void *context;
     seam_error *err;

@@ -46,6 +46,24 @@ static bool is_hang(const seam_proof *proof)
     return proof->failure.kind == SEAM_CHECK_HANG;
 }
 
+/* A target that has been used would refuse the names and dates that earlier plays took. */
+static bool play(seam_prover *prover, seam_arena *arena, const seam_conversation *conversation,
+                 bool renews, seam_play_options options, seam_result *result)
+{
+    seam_uniques *uniques = prover->uniques;
+    const seam_conversation sent =
+        uniques && renews ? seam_uniques_renew(uniques, arena, *conversation) : *conversation;
+    if (!seam_session_play(prover->session, arena, &sent, options, result, prover->err))
+        return false;
+    const seam_transcript *transcript = &result->play.transcript;
+    for (size_t i = 0; uniques && i < transcript->call_count; i++) {
+        const seam_call *call = transcript->calls[i];
+        if (call->step && !call->incoming && call->outcome == SEAM_OUTCOME_OK)
+            seam_uniques_learn(uniques, arena, conversation->steps + (call->step - sent.steps));
+    }
+    return true;
+}
+
 bool seam_repro_fails(const seam_repro *repro, const seam_conversation *conversation,
                       bool same_cause, bool keep)
 {
@@ -68,12 +86,11 @@ bool seam_repro_fails(const seam_repro *repro, const seam_conversation *conversa
     const bool was_running = seam_session_is_warm(session);
     bool played = seam_session_start(session, prover->err);
     const int64_t began = seam_clock_now();
-    played =
-        played && seam_session_play(session, &scratch, conversation, options, &result, prover->err);
+    played = played && play(prover, &scratch, conversation, was_running && !keep, options, &result);
     if (played && was_running && result.failures.count == 0 &&
         seam_proof_meets_leftovers(repro->proof, &result.play.transcript)) {
         seam_session_need_fresh(session);
-        played = seam_session_play(session, &scratch, conversation, options, &result, prover->err);
+        played = play(prover, &scratch, conversation, false, options, &result);
     }
     prover->broken = !played && !*session->interrupted;
     const seam_failure *failure =

@@ -91,6 +91,11 @@ const seam_lessons *seam_search_lessons(const seam_search *search)
     return search->core.lessons;
 }
 
+seam_uniques *seam_search_uniques(seam_search *search)
+{
+    return &search->core.uniques;
+}
+
 size_t seam_search_edges(const seam_search *search)
 {
     return search->core.novelty.edge_count;

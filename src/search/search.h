@@ -8,6 +8,7 @@
 #include "check/check.h"
 #include "exec/executor.h"
 #include "search/generate/draft.h"
+#include "search/unique.h"
 
 typedef struct {
     const seam_play *play; /* valid until the next run; NULL when the campaign is over */
@@ -83,6 +84,9 @@ const seam_lessons *seam_search_lessons(const seam_search *search);
 
 /* The name of the stage or mutator that made what is being played or kept. It is a literal. */
 const char *seam_search_origin(const seam_search *search);
+
+/* Lives as long as the search. */
+seam_uniques *seam_search_uniques(seam_search *search);
 
 size_t seam_search_edges(const seam_search *search);
 size_t seam_search_corpus_size(const seam_search *search);

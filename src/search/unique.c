@@ -2,6 +2,7 @@
 
 #include "model/judge.h"
 #include "model/names.h"
+#include "search/generate/dates.h"
 
 enum {
     ITEMS_SEEN = 4,
@@ -9,7 +10,9 @@ enum {
     ROOMY_LENGTH = 5,
     MOST_TAKEN = 100000,
     DRAWS = 12,
-    LONGEST_MARK = 24
+    LONGEST_MARK = 24,
+    WEEKS_APART = 5,
+    MOST_WEEKS = 1024
 };
 
 /* Of the same class. Hex digits pass for letters wherever letters do. */
@@ -79,11 +82,18 @@ static bool is_renewable(const seam_site *site)
                ? kind == SEAM_SHAPE_INTEGER
                : seam_value_is_string(value) && value->bytes.size <= LONGEST_RENEWED &&
                      (kind == SEAM_SHAPE_TEXT || kind == SEAM_SHAPE_BYTES) &&
-                     !site->matched->format;
+                     (!site->matched->format || seam_is_date(value));
+}
+
+unsigned seam_uniques_draw_weeks(seam_uniques *uniques)
+{
+    return 1 + ++uniques->moves * WEEKS_APART % MOST_WEEKS;
 }
 
 const seam_value *seam_uniques_draw(seam_uniques *uniques, seam_arena *arena, const seam_site *site)
 {
+    if (seam_is_date(site->value))
+        return seam_date_after(arena, site->value, seam_uniques_draw_weeks(uniques));
     seam_rng rng = {seam_hash_mix(0, ++uniques->draws)};
     for (unsigned attempt = 0; attempt < DRAWS && is_renewable(site); attempt++) {
         const seam_int least = SEAM_MIN(SEAM_MAX(site->matched->min, 1), site->matched->max);
@@ -167,13 +177,18 @@ seam_conversation seam_uniques_renew(seam_uniques *uniques, seam_arena *arena,
                                      seam_conversation conversation)
 {
     seam_step *steps = NULL;
+    const seam_value *taken_date = NULL;
     for (size_t place = 0; uniques->methods.count > 0 && place < conversation.count; place++) {
         const seam_sites sites = sites_if_unique(uniques, arena, &conversation.steps[place]);
         for (size_t i = 0; i < sites.count; i++) {
             const seam_site *site = &sites.items[i];
-            const seam_value *value = seam_uniques_is_taken(uniques, site)
-                                          ? seam_uniques_draw(uniques, arena, site)
-                                          : NULL;
+            if (!seam_uniques_is_taken(uniques, site))
+                continue;
+            if (seam_is_date(site->value)) {
+                taken_date = site->value;
+                continue;
+            }
+            const seam_value *value = seam_uniques_draw(uniques, arena, site);
             if (value && !steps) {
                 steps = seam_arena_copy_array(arena, conversation.steps, conversation.count,
                                               sizeof *steps);
@@ -183,7 +198,9 @@ seam_conversation seam_uniques_renew(seam_uniques *uniques, seam_arena *arena,
                 replace_everywhere(arena, steps + place, conversation.count - place, site, value);
         }
     }
-    return conversation;
+    return taken_date
+               ? seam_dates_move(arena, conversation, taken_date, seam_uniques_draw_weeks(uniques))
+               : conversation;
 }
 
 void seam_uniques_free(seam_uniques *uniques)

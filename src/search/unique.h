@@ -13,12 +13,15 @@ typedef struct {
     seam_map methods; /* by index: it has one */
     seam_map taken;   /* by site key and value: the target has accepted that */
     uint64_t draws;
+    unsigned moves; /* of dates */
     seam_map marks; /* by field, and by field and text */
 } seam_uniques;
 
 /* Another valid value that looks like the site's, or NULL if it holds no plain text or number. */
 const seam_value *seam_uniques_draw(seam_uniques *uniques, seam_arena *arena,
                                     const seam_site *site);
+/* By how much to move dates that are taken, as those of a booking are. Weekdays stay the same. */
+unsigned seam_uniques_draw_weeks(seam_uniques *uniques);
 void seam_uniques_add(seam_uniques *uniques, const seam_site *site);
 
 /* The conversation with a new value for each that is taken, wherever else it names that too. */

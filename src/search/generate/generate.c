@@ -339,6 +339,9 @@ static const seam_value *generate(place at, const seam_shape *shape)
         value = shape->bounds.items[seam_draft_below(draft, shape->bounds.count)];
     if (!value && shape->first_is_unset && !draft->rng)
         value = shape->examples[1];
+    if (!value && !draft->rng && kind == SEAM_SHAPE_TEXT && shape->narrow && !shape->format &&
+        shape->example_count > 1 && seam_value_length(shape->examples[0]) == 0)
+        value = shape->examples[1];
     /* The plainest example of a record or list is an empty one, which is not typical. */
     const bool has_examples =
         shape->example_count > 0 && !shape->has_pins && !shape->has_payloads && !shape->format;

@@ -1,5 +1,6 @@
 #include "search/shrink/shrinker.h"
 
+#include "search/generate/boundaries.h"
 #include "search/generate/sites.h"
 
 /* Strings up to this length are worked on byte by byte; lists item by item. */
@@ -24,9 +25,16 @@ static void refresh(cursor *at)
         seam_sites_of(at->shrinker->arena, &at->shrinker->best.steps[at->place], ITEMS_VISITED);
 }
 
+static bool fits(const cursor *at, const seam_value *value)
+{
+    return seam_site_takes(site_of(at), value) &&
+           (!at->shrinker->replayer->valid_only || seam_value_refers(value) ||
+            seam_may_be_valid(at->shrinker->arena, site_of(at)->shape, value));
+}
+
 static bool try_value(cursor *at, const seam_value *value)
 {
-    if (at->shrinker->spent || (value && !seam_site_takes(site_of(at), value)) ||
+    if (at->shrinker->spent || (value && !fits(at, value)) ||
         !seam_shrinker_try_step(at->shrinker, at->place,
                                 seam_sites_set(at->shrinker->arena, &at->sites, at->index, value)))
         return false;

@@ -2,6 +2,8 @@
  * each time. */
 #include "search/stages/stages.h"
 
+#include "search/generate/dates.h"
+
 /* A gRPC request mostly wraps a whole record, and has its id after that. */
 enum { MOST_SITES_TRIED = 12, MOST_SITES_OF_A_MESSAGE = 63 };
 
@@ -37,7 +39,10 @@ static seam_outcome play_renewed(seam_core *core, seam_conversation conversation
         const seam_value *value = chosen >> i & 1 && i < sites.count
                                       ? seam_uniques_draw(&core->uniques, arena, &sites.items[i])
                                       : NULL;
-        if (value)
+        if (seam_is_date(value))
+            conversation = seam_dates_move(arena, conversation, sites.items[i].value,
+                                           seam_uniques_draw_weeks(&core->uniques));
+        else if (value)
             conversation = seam_conversation_replace(arena, conversation, place,
                                                      seam_sites_set(arena, &sites, i, value));
         changed |= value != NULL;
@@ -72,6 +77,41 @@ static void find_unique_fields(seam_core *core, seam_conversation first_success)
             seam_uniques_add(&core->uniques, &sites.items[i]);
 }
 
+/* The last call with each text that it leaves out, such as an address that no two users share. */
+static seam_conversation with_optional_texts(seam_core *core, seam_conversation conversation)
+{
+    seam_draft draft = seam_core_draft(core, NULL, NULL);
+    const size_t place = conversation.count - 1;
+    seam_sites sites = seam_sites_of(draft.arena, &conversation.steps[place], 1);
+    draft.sealed = true;
+    for (size_t i = 0; i < SEAM_MIN(sites.count, (size_t)MOST_SITES_TRIED); i++) {
+        const seam_site *site = &sites.items[i];
+        if (site->value || !site->field || site->field->off_schema || site->field->in_union)
+            continue;
+        const seam_need need = seam_need_of(&core->catalog, site->shape, site->method, site->name);
+        const seam_value *text =
+            need.shape->kind == SEAM_SHAPE_TEXT && !need.id_like
+                ? seam_draft_value(&draft, need.shape, site->method, site->name)
+                : NULL;
+        if (!text || !seam_site_takes(site, text))
+            continue;
+        conversation = seam_conversation_replace(draft.arena, conversation, place,
+                                                 seam_sites_set(draft.arena, &sites, i, text));
+        sites = seam_sites_of(draft.arena, &conversation.steps[place], 1);
+    }
+    return conversation;
+}
+
+static void try_optional_texts(seam_core *core, seam_conversation first_success)
+{
+    if (!seam_catalog_gives_id(&core->catalog, &first_success.steps[first_success.count - 1]))
+        return;
+    const seam_conversation full = with_optional_texts(core, first_success);
+    if (full.steps != first_success.steps && play_last(core, &full) == SEAM_OUTCOME_OK &&
+        play_last(core, &full) == SEAM_OUTCOME_ERROR)
+        find_unique_fields(core, full);
+}
+
 static bool run_urgent(seam_core *core, void *state)
 {
     successes *waiting = state;
@@ -83,6 +123,7 @@ static bool run_urgent(seam_core *core, void *state)
     again = again == SEAM_OUTCOME_OK ? play_last(core, &first_success) : again;
     if (again == SEAM_OUTCOME_ERROR)
         find_unique_fields(core, first_success);
+    try_optional_texts(core, first_success);
     const seam_method *method = first_success.steps[first_success.count - 1].method;
     const seam_play *play = seam_corpus_has_recipe(&core->corpus, method)
                                 ? NULL
