@@ -232,10 +232,17 @@ bool seam_output_is_in_list(const seam_output *output)
     return false;
 }
 
+/* Whether it is the id of the very kind that is asked for, as that of `addPet` is for `petId`. */
+static bool is_of_the_kind(const seam_output *output, const seam_need *need)
+{
+    return output->id_like && !seam_output_is_in_list(output) &&
+           seam_words_overlap(output->context, need->words >> 16);
+}
+
 /* Shallow producers that need little themselves, and shallow outputs, are the likeliest to give a
  * value. A list shows what is there already, which after a fresh start is nothing. */
 static size_t producer_weight(const seam_catalog *catalog, const seam_output *output,
-                              unsigned affinity)
+                              const seam_need *need, unsigned affinity)
 {
     const seam_method *method = output->method;
     size_t needs = 1 + 2 * catalog->facts[method->index].depth + output->hop_count;
@@ -248,7 +255,7 @@ static size_t producer_weight(const seam_catalog *catalog, const seam_output *ou
     needs += seam_output_is_in_list(output) ? 20 : 0;
     /* Any other method must be given the name before it can return it. */
     needs += output->shape->likely_names && !makes_something(method) ? 16 : 0;
-    return (size_t)affinity * 2048 / (needs * needs) + 1;
+    return (size_t)affinity * (is_of_the_kind(output, need) ? 8 : 1) * 2048 / (needs * needs) + 1;
 }
 
 static void rank(seam_producers *producers, seam_producer producer)
@@ -300,7 +307,7 @@ const seam_producers *seam_catalog_producers(const seam_catalog *catalog, const 
             const unsigned affinity = seam_output_affinity(output, need);
             if (affinity >= least)
                 rank(producers,
-                     (seam_producer){output, producer_weight(catalog, output, affinity)});
+                     (seam_producer){output, producer_weight(catalog, output, need, affinity)});
         }
     }
     return producers;

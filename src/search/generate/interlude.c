@@ -10,6 +10,15 @@ typedef struct {
     unsigned bound, unbound;
 } binding;
 
+/* How many calls of the producer's method come before it. */
+static size_t rank_of(const seam_conversation *source, const seam_step *producer)
+{
+    size_t rank = 0;
+    for (const seam_step *step = source->steps; step < producer; step++)
+        rank += step->method == producer->method;
+    return rank;
+}
+
 /* The earliest object is the likeliest to be what the rest of the conversation is about. */
 static const seam_value *bind_link(void *context, const seam_value *link)
 {
@@ -22,6 +31,15 @@ static const seam_value *bind_link(void *context, const seam_value *link)
         return link;
     seam_reference path = *link->reference;
     const seam_step *producer = &b->source->steps[seam_conversation_find(b->source, path.label)];
+    /* A call that took a second object of some kind, as a move does, may refuse the first. */
+    const bool is_second = seam_step_is_call(producer) && !seam_value_refers(producer->args) &&
+                           producer->subject->reference->label == SEAM_ROOT &&
+                           rank_of(b->source, producer) > 0;
+    if (is_second && seam_draft_chance(draft, 75)) {
+        b->unbound--;
+        path.label = seam_draft_insert(draft, *producer);
+        return seam_value_reference(draft->arena, path);
+    }
     const bool earliest = seam_draft_chance(draft, 50);
     size_t seen = 0;
     for (size_t i = 0; i < draft->position && seam_step_is_call(producer); i++) {

@@ -214,6 +214,19 @@ static void solve_spelled(seam_solver *s, seam_input *in)
     }
 }
 
+/* An operand may be the leading digits of a number, as the hundreds of a code are. */
+static void solve_leading_digits(seam_solver *s, seam_input *in, size_t i)
+{
+    const seam_quantity quantity = in->quantities[i];
+    const seam_amount operand = operand_of(s, s->side);
+    for (seam_amount unit = 10; quantity.kind <= SEAM_QUANTITY_DIGITS && unit <= 1000; unit *= 10)
+        if (operand > 0 && floor(quantity.amount / unit) == operand &&
+            seam_solver_missing(s) & SEAM_EQUAL && seam_solver_has_turn(s, in, i))
+            seam_solver_try(s, in,
+                            seam_quantity_set(s->arena, in->value, quantity,
+                                              quantity.amount + gap_of(s, s->comparison) * unit));
+}
+
 void seam_solve_by_copy(seam_solver *s, seam_input *in)
 {
     const seam_comparison *goal = s->comparison;
@@ -229,6 +242,8 @@ void seam_solve_by_copy(seam_solver *s, seam_input *in)
             !(s->is_repair && quantity.kind > SEAM_QUANTITY_BIG_ENDIAN) &&
             seam_solver_has_turn(s, in, i))
             aim(s, (lever){in, in->value, quantity, operand, 1});
+        else if (s->core->options.stepwise && goal->constant && in->place == goal->step)
+            solve_leading_digits(s, in, i);
     }
     const unsigned unused = 64 - 8U * goal->width;
     if (in->value->kind == SEAM_VALUE_INTEGER && goal->width > 1 && in->value->integer != 0 &&

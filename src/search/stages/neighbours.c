@@ -21,6 +21,9 @@ enum {
 
 typedef struct {
     seam_entry_queue waiting;
+    size_t bared; /* how many of the entries below have met objects with no optional field */
+    const seam_entry **deep;
+    size_t deep_count;
     seam_map played;         /* by the hash of a conversation */
     seam_conversation *lone; /* single calls that have yet to meet a fresh start */
     size_t lone_count;
@@ -49,10 +52,15 @@ static void free_state(void *state)
 
 static void hear(seam_core *core, void *state, const seam_notice *notice)
 {
+    neighbours *n = state;
     const seam_entry *entry = notice->entry;
-    if (notice->promising && !entry->malformed && seam_news_has_edges(entry->firsts) &&
-        seam_entry_is_open_ended(entry) && seam_conversation_has_only_calls(&entry->conversation))
-        seam_entry_queue_add(&((neighbours *)state)->waiting, core, entry);
+    if (!notice->promising || entry->malformed || !seam_news_has_edges(entry->firsts) ||
+        !seam_entry_is_open_ended(entry) || !seam_conversation_has_only_calls(&entry->conversation))
+        return;
+    seam_entry_queue_add(&n->waiting, core, entry);
+    if (core->options.stepwise && entry->conversation.count > 1 &&
+        entry->conversation.count <= LONGEST_VARIED)
+        SEAM_PUSH(&core->arena, n->deep, n->deep_count, entry);
 }
 
 /* Plays it, and goes on from it if it reaches the entry's code. */
@@ -270,10 +278,24 @@ static bool run(seam_core *core, void *state)
     return true;
 }
 
+/* A field that was never filled in is the commonest mistake, and one play finds it. */
+static bool run_urgent(seam_core *core, void *state)
+{
+    neighbours *n = state;
+    if (n->bared == n->deep_count)
+        return false;
+    const seam_entry *entry = n->deep[n->bared++];
+    walk w = {.core = core, .played = &n->played, .entry = entry, .current = entry->conversation};
+    seam_map_put(w.played, seam_conversation_hash(&w.current))->number++;
+    step_to(&w, with_optional_fields(&w, false));
+    return true;
+}
+
 const seam_stage seam_stage_neighbours = {
     .name = "neighbours",
     .size = sizeof(neighbours),
     .free = free_state,
     .hear = hear,
+    .run_urgent = run_urgent,
     .run = run,
 };

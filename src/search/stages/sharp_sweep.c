@@ -20,6 +20,7 @@ static bool run(seam_core *core, void *waiting)
     seam_sweep_sharpest(&draft, seam_value_sweeper(core));
     seam_sweep_cycles(&draft, seam_value_sweeper(core));
     seam_sweep_masks(&draft, seam_value_sweeper(core));
+    seam_sweep_calendar(&draft, seam_value_sweeper(core));
     if (core->options.comparisons && !core->options.stepwise)
         seam_goals_solve(core, draft.conversation);
     return true;

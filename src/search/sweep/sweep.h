@@ -54,6 +54,9 @@ void seam_sweep_cycles(const seam_draft *draft, seam_sweeper sweeper);
  * object that was made with and without that part. */
 void seam_sweep_masks(const seam_draft *draft, seam_sweeper sweeper);
 
+/* Puts each date of that call at either end of the calendar, with large numbers beside it. */
+void seam_sweep_calendar(const seam_draft *draft, seam_sweeper sweeper);
+
 /* Makes that call a few hundred times. */
 void seam_sweep_long_run(const seam_draft *draft, seam_sweeper sweeper);
 
