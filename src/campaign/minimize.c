@@ -110,6 +110,32 @@ static bool holds_up(seam_prover *prover, seam_proof *proof, const seam_conversa
     return false;
 }
 
+/* Whether some step matters only by what it leaves in the target for all to see. */
+static bool has_loose_step(seam_arena *arena, const seam_conversation *conversation)
+{
+    const bool *in_use = seam_conversation_labels_in_use(arena, conversation);
+    for (size_t i = 0; i + 1 < conversation->count; i++) {
+        const seam_step *step = &conversation->steps[i];
+        if (seam_step_is_call(step) && !in_use[step->label] && !seam_value_refers(step->args))
+            return true;
+    }
+    return false;
+}
+
+/* What earlier replays left behind can also hide a failure, and so make a step seem needed. */
+static seam_conversation shrink_afresh(shrinker *s, seam_conversation small)
+{
+    const seam_prover *prover = s->repro.prover;
+    s->repro.warm = false;
+    s->replayer.steps_only = true;
+    const seam_conversation fewer =
+        seam_shrink(prover->arena, prover->session->schema, &small, &s->replayer);
+    s->replayer.steps_only = false;
+    return fewer.count < small.count
+               ? seam_shrink(prover->arena, prover->session->schema, &fewer, &s->replayer)
+               : small;
+}
+
 static seam_conversation shrink(seam_prover *prover, seam_proof *proof, bool shortcuts,
                                 bool gradual)
 {
@@ -131,8 +157,9 @@ static seam_conversation shrink(seam_prover *prover, seam_proof *proof, bool sho
     };
     const int64_t margin = session->deadlines.margin;
     session->deadlines.margin = proof->may_be_timer ? TIMER_MARGIN : margin;
-    const seam_conversation small =
-        seam_shrink(prover->arena, session->schema, &whole, &s.replayer);
+    seam_conversation small = seam_shrink(prover->arena, session->schema, &whole, &s.replayer);
+    if (warm && is_exception(proof) && (s.misled || has_loose_step(prover->arena, &small)))
+        small = shrink_afresh(&s, small);
     session->deadlines.margin = margin;
     return small;
 }

@@ -65,6 +65,9 @@ class Operands(SeamTest):
     def test_a_number_that_is_parsed_and_scaled(self):
         self.condition("number(minutes) * 60 == 442_020", minutes=TEXT)
 
+    def test_the_hundreds_of_a_number(self):
+        self.condition("(p := divmod(number(code), 100))[1] == 37 and p[0] == 613", code=TEXT)
+
     def test_a_digest_that_is_compared_as_text_is_repaired(self):
         test = "digest == format(__import__('zlib').crc32(s.encode()), '08x') and s.startswith('quarantine')"
         self.condition(test, s=TEXT, digest=TEXT)

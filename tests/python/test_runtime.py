@@ -202,7 +202,7 @@ toolkit.answer(pydantic.validate_call(add), "1")
 
 
 @needs_conda
-class OfficialSdk(SeamTest):
+class OfficialSdk(Runtime):
     def test_the_search_learns_a_word_and_tells_a_mistake_from_refusals(self):
         server = self.write("server.py", """
 from mcp.server.fastmcp import FastMCP
@@ -233,6 +233,32 @@ server.run()
         (finding,) = summary["findings"]
         self.assertEqual(finding["check"], "internal-error")
         self.assertRegex(finding["message"], r"IndexError.*server\.py:22")
+
+    def test_a_schema_is_checked_once_and_a_bad_one_every_time(self):
+        script = self.write("checks.py", """
+import mcp.server.fastmcp, jsonschema, sys
+
+def cost(schema):
+    calls = []
+    sys.setprofile(lambda *event: calls.append(1))
+    jsonschema.validate({"a": 1}, schema)
+    sys.setprofile(None)
+    return len(calls)
+
+def error(value, schema):
+    try:
+        jsonschema.validate(value, schema)
+    except Exception as error:
+        return type(error).__name__
+
+schema = {"type": "object", "properties": {"a": {"type": "integer"}}}
+cost({})
+print(cost(schema) > 4 * cost(schema), error({"a": ""}, schema))
+schema["properties"]["a"]["type"] = 7
+print(error({}, schema), error({}, schema))
+""")
+        printed = self.run_inside(CONDA / "python3", script).stdout
+        self.assertEqual(printed, "True ValidationError\nSchemaError SchemaError\n")
 
     def test_a_mistake_in_a_pycapnp_method_is_found(self):
         schema = self.write("till.capnp", "@0xd3a1c5e07b92f4a7;\ninterface Till { take @0 (); give @1 (); }\n")

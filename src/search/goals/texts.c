@@ -158,7 +158,7 @@ static seam_values texts_for(seam_arena *arena, seam_goals *goals, seam_rng *rng
     /* An operand that was cut short goes on to the end, and an empty one may lie past it. */
     if (count > 0 && size == SEAM_OPERAND_SIZE)
         size = whole.size - places[(count = 1) - 1];
-    else if (size == 0 && comparison->constant)
+    else if (size == 0 && (comparison->constant || whole.size == 0))
         places[count++] = whole.size;
     if (count == 0 && strip_around(whole, own, comparison->asked, &other)) {
         places[count++] = 0;

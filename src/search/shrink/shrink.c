@@ -109,6 +109,7 @@ typedef struct {
     uint32_t from;
     const seam_step *to; /* NULL for the root */
     const seam_outputs *outputs;
+    const seam_reference *given; /* unless NULL, this takes the place of each part */
     bool failed;
 } redirection;
 
@@ -122,7 +123,8 @@ static const seam_value *redirect_link(void *context, const seam_value *link)
     seam_reference path = *link->reference;
     const seam_shape *wanted = seam_conversation_shape_of(&shrinker->best, shrinker->schema, &path);
     path.label = r->to ? r->to->label : SEAM_ROOT;
-    for (size_t i = 0; wanted && i <= (r->to ? r->outputs->count : 1); i++) {
+    path = r->given ? *r->given : path;
+    for (size_t i = 0; wanted && i <= (r->given ? 0 : r->to ? r->outputs->count : 1); i++) {
         if (i > 0) {
             path.hops = r->to ? r->outputs->items[i - 1].hops : NULL;
             path.hop_count = r->to ? r->outputs->items[i - 1].hop_count : 0;
@@ -137,13 +139,10 @@ static const seam_value *redirect_link(void *context, const seam_value *link)
     return link;
 }
 
-static bool try_redirect(seam_shrinker *shrinker, size_t from, const seam_step *to)
+static bool try_redirection(size_t from, redirection r)
 {
+    seam_shrinker *shrinker = r.shrinker;
     const seam_conversation best = shrinker->best;
-    redirection r = {shrinker, best.steps[from].label, to,
-                     to ? seam_catalog_outputs(&shrinker->catalog, to) : NULL, false};
-    if ((to && !r.outputs) || best.steps[from].kind == SEAM_STEP_OPEN)
-        return false;
     seam_step *steps = seam_arena_alloc(shrinker->arena, best.count, sizeof *steps);
     for (size_t i = 0; i < best.count; i++)
         steps[i] = seam_step_rewrite(shrinker->arena, best.steps[i], redirect_link, &r);
@@ -151,6 +150,16 @@ static bool try_redirect(seam_shrinker *shrinker, size_t from, const seam_step *
     return !r.failed && seam_conversation_in_order(shrinker->arena, &candidate) &&
            seam_shrinker_try(
                shrinker, seam_conversation_drop_range(shrinker->arena, candidate, from, from + 1));
+}
+
+static bool try_redirect(seam_shrinker *shrinker, size_t from, const seam_step *to)
+{
+    const seam_step *step = &shrinker->best.steps[from];
+    const redirection r = {.shrinker = shrinker,
+                           .from = step->label,
+                           .to = to,
+                           .outputs = to ? seam_catalog_outputs(&shrinker->catalog, to) : NULL};
+    return (!to || r.outputs) && step->kind != SEAM_STEP_OPEN && try_redirection(from, r);
 }
 
 /* Where two steps yield like things, one may do for both. */
@@ -163,6 +172,24 @@ static void share_producers(seam_shrinker *shrinker)
         bool done = !in_use[shrinker->best.steps[from].label] || try_redirect(shrinker, from, NULL);
         for (size_t to = 0; !done && to < shrinker->best.count; to++)
             done = to != from && try_redirect(shrinker, from, &shrinker->best.steps[to]);
+    }
+}
+
+/* A step may only hand on an id that it was given. */
+static void bypass_echoes(seam_shrinker *shrinker)
+{
+    for (size_t from = shrinker->best.count;
+         from-- > 0 && shrinker->best.count <= SHORT_CONVERSATION;) {
+        const seam_step echo = shrinker->best.steps[from];
+        bool done = !seam_step_is_call(&echo) ||
+                    !seam_conversation_labels_in_use(shrinker->arena, &shrinker->best)[echo.label];
+        for (size_t k = 0; !done && k < echo.args->count; k++) {
+            const seam_value *given = echo.args->items[k];
+            done = given->kind == SEAM_VALUE_REFERENCE &&
+                   try_redirection(from, (redirection){.shrinker = shrinker,
+                                                       .from = echo.label,
+                                                       .given = given->reference});
+        }
     }
 }
 
@@ -348,6 +375,7 @@ static const struct {
     {seam_shrink_equal_values, false},
     {seam_shrink_values, false},
     {seam_shrink_sort_connections, false},
+    {bypass_echoes, true},
     {drop_pairs, true},
     {take_shortcuts, true},
 };
@@ -376,6 +404,8 @@ seam_conversation seam_shrink(seam_arena *arena, const seam_schema *schema,
     seam_catalog_init(&shrinker.catalog, schema, (seam_constraints){0});
     if (replayer->of_law)
         seam_shrink_around_law(&shrinker);
+    else if (replayer->steps_only)
+        drop_steps(&shrinker);
     else
         run_passes(&shrinker);
     const seam_conversation result =

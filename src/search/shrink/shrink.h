@@ -21,6 +21,7 @@ struct seam_replayer {
     /* The failure is a broken law, which a changed value or call could make false of a sound
      * target too. So nothing is changed, and only what the law does not speak of is left out. */
     bool of_law;
+    bool steps_only; /* a quick look at whether any can be dropped */
     bool valid_only; /* a value that breaks the schema would be a waste of a replay */
     /* The calls of the failing play, with the values that their references stood for. May be empty.
      */

@@ -1,0 +1,191 @@
+"""A server keeps what earlier conversations left in it. The search and the shrinker get past that,
+and get the objects that a call needs."""
+
+import json
+import sys
+import textwrap
+import unittest
+
+from support import SeamTest
+from test_operands import SERVER, TEXT
+
+DATE = {"type": "string", "format": "date"}
+PRELUDE = """import datetime, secrets
+tables = {}
+
+def make(kind, **fields):
+    row = {"id": secrets.token_hex(6), **fields}
+    tables.setdefault(kind, {})[row["id"]] = row
+    return row
+
+def rows(kind):
+    return list(tables.get(kind, {}).values())
+
+def find(kind, key):
+    if key not in tables.get(kind, {}):
+        raise ValueError("no such " + kind)
+    return tables[kind][key]
+"""
+
+
+class UsedTargets(SeamTest):
+    def serve(self, code, methods):
+        """The words that name the target. A parameter whose name ends in "?" is optional."""
+        result = {"type": ["object", "null"], "properties": {"id": TEXT}}
+        listed = [
+            {"name": name, "paramStructure": "by-name", "result": {"name": "result", "schema": result},
+             "params": [{"name": key.rstrip("?"), "required": key[-1] != "?", "schema": schema}
+                        for key, schema in params.items()]}
+            for name, params in methods.items()
+        ]  # fmt: skip
+        self.write("api.json", json.dumps({"openrpc": "1.3.2", "info": {"title": "T", "version": "1"}, "methods": listed}))
+        self.write("server.py", SERVER)
+        self.write("methods.py", PRELUDE + textwrap.dedent(code))
+        return "--valid-only", "--openrpc", "api.json", "--", sys.executable, "-B", "server.py"
+
+    def failure(self, code, methods, runs):
+        (finding,) = self.search("--first", *self.serve(code, methods), runs=runs, status=1)["findings"]
+        self.assertEqual(finding["check"], "internal-error")
+        return self.steps_of(finding)
+
+    def test_dates_that_are_taken_move_together(self):
+        code = """
+            def reserve(arrival, departure):
+                if not 0 <= (datetime.date.fromisoformat(departure) - datetime.date.fromisoformat(arrival)).days < 5:
+                    raise ValueError("too long or too short")
+                if any(arrival <= row["departure"] and row["arrival"] <= departure for row in rows("stay")):
+                    raise ValueError("taken")
+                return make("stay", arrival=arrival, departure=departure)
+
+            def order(stay_id, dish):
+                if find("stay", stay_id) and dish == "marmalade":
+                    return {}[dish]
+        """
+        methods = {"reserve": {"arrival": DATE, "departure": DATE}, "order": {"stay_id": TEXT, "dish": TEXT}}
+        self.assertEqual(len(self.failure(code, methods, 150)), 2)
+
+    def test_a_word_of_a_table_in_a_text_that_was_left_out(self):
+        code = """
+            FLOORS = {"xray": 1, "quarantine": 0}
+
+            def visit(reason=""):
+                return {"share": next((1 / floor for word, floor in FLOORS.items() if word in reason), 0)}
+        """
+        self.assertEqual(self.failure(code, {"visit": {"reason?": {**TEXT, "default": ""}}}, 40),
+                         ['root.visit(reason: "quarantine")'])  # fmt: skip
+
+    def test_an_optional_text_that_no_two_objects_share(self):
+        code = """
+            def add_pet(tag=""):
+                if tag and any(row["tag"] == tag for row in rows("pet")):
+                    raise ValueError("taken")
+                return make("pet", tag=tag)
+
+            def travel(pet_id, to):
+                if find("pet", pet_id)["tag"] and to == "archipelago":
+                    return {}[to]
+        """
+        tag = {"type": "string", "pattern": "^([0-9]{12})?$"}
+        steps = self.failure(code, {"add_pet": {"tag?": tag}, "travel": {"pet_id": TEXT, "to": TEXT}}, 150)
+        self.assertEqual(len(steps), 2)
+
+    def test_an_id_comes_from_the_maker_of_its_kind(self):
+        code = """
+            def add_shelf():
+                return make("shelf")
+
+            def add_book(shelf_id):
+                return make("book", shelf=find("shelf", shelf_id)["id"])
+
+            def lend(book_id):
+                find("book", book_id)["borrower"]
+        """
+        methods = {"add_shelf": {}, "add_book": {"shelf_id": TEXT}, "lend": {"book_id": TEXT}}
+        self.assertEqual(len(self.failure(code, methods, runs=len(methods))), 3)
+
+    def test_an_object_is_moved_to_a_second_one_between_two_calls(self):
+        code = """
+            def add_shelf():
+                return make("shelf", books=[])
+
+            def add_book(shelf_id):
+                book = make("book", shelf=find("shelf", shelf_id)["id"])
+                find("shelf", shelf_id)["books"].append(book["id"])
+                return book
+
+            def move(book_id, shelf_id):
+                book, shelf = find("book", book_id), find("shelf", shelf_id)
+                if book["shelf"] == shelf_id:
+                    raise ValueError("it is there")
+                find("shelf", book["shelf"])["books"].remove(book_id)
+                shelf["books"].append(book_id)
+                book["shelf"] = shelf_id
+
+            def add_order(book_id):
+                return make("order", book=book_id, shelf=find("book", book_id)["shelf"])
+
+            def fetch(order_id):
+                order = find("order", order_id)
+                return {"place": find("shelf", order["shelf"])["books"].count(order["book"]) ** -1}
+        """
+        methods = {"add_shelf": {}, "add_book": {"shelf_id": TEXT}, "move": {"book_id": TEXT, "shelf_id": TEXT},
+                   "add_order": {"book_id": TEXT}, "fetch": {"order_id": TEXT}}  # fmt: skip
+        self.assertEqual(len(self.failure(code, methods, 400)), 6)
+
+    def test_the_end_of_the_calendar_with_an_amount(self):
+        code = """
+            def due(start, days):
+                day = datetime.date.fromisoformat(start)
+                return {"due": str(day + datetime.timedelta(days=days - 1))}
+        """
+        days = {"type": "integer", "minimum": 1, "maximum": 30}
+        self.assertEqual(self.failure(code, {"due": {"start": DATE, "days": days}}, 30),
+                         ['root.due(start: "9999-12-31", days: 2)'])  # fmt: skip
+
+    def shrunk(self, code, methods, steps):
+        seed = self.write("seeds/long.seam", "seam 1\n" + textwrap.dedent(steps).lstrip())
+        (finding,) = self.search("--first", "--corpus", seed.parent, *self.serve(code, methods), runs=1, status=1)["findings"]
+        return self.steps_of(finding)
+
+    def test_a_step_that_only_hands_on_an_id_is_dropped(self):
+        code = """
+            def add_book():
+                return {"id": "other", "key": make("book")["id"]}
+
+            def add_loan(book_id):
+                return make("loan", book=find("book", book_id)["id"])
+
+            def bind(book_id):
+                find("book", book_id)["bound"] = True
+
+            def weigh(book_id):
+                return {"grams": 1 / 0 if "bound" in find("book", book_id) else 1}
+        """
+        methods = {"add_book": {}, **{name: {"book_id": TEXT} for name in ("add_loan", "bind", "weigh")}}
+        steps = """
+            $1 = root.add_book()
+            $2 = root.add_loan(book_id: $1.key)
+            root.bind(book_id: $2.book)
+            root.weigh(book_id: $1.key)
+        """
+        self.assertEqual(len(self.shrunk(code, methods, steps)), 3)
+
+    def test_a_step_is_dropped_although_a_used_target_seems_to_need_it(self):
+        code = """
+            calls = []
+
+            def join():
+                calls.append(1)
+
+            def ping():
+                pass
+
+            def pair():
+                return {"odd": 1 / (len(calls) not in (1, 2))}
+        """
+        steps = "root.ping()\nroot.join()\nroot.ping()\nroot.pair()\n"
+        self.assertEqual(self.shrunk(code, {"join": {}, "ping": {}, "pair": {}}, steps), ["root.join()", "root.pair()"])
+
+
+if __name__ == "__main__":
+    unittest.main()
