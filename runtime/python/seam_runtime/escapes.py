@@ -189,10 +189,11 @@ def consider_caught(error: BaseException | None, frame: FrameType, names_interna
     """`frame` catches everything. If it is a dispatcher's last resort, Seam sees that in the reply."""
     if not isinstance(error, Exception) or not (mistake := intent.mistake_in(error)):
         return
-    step = [step for step in intent.steps_of(mistake) if frames.is_own(step.tb_frame)][-1]
-    if step.tb_frame is frame or step.tb_frame.f_code.co_name.endswith(("comp>", "<genexpr>")):
-        if not frames.is_dispatched(frame.f_code.co_filename, step.tb_lineno):
-            return
+    own = [step for step in intent.steps_of(mistake) if frames.is_own(step.tb_frame)]
+    # A comprehension is part of the function that has it.
+    step = next((step for step in reversed(own) if not step.tb_frame.f_code.co_name.endswith(("comp>", "<genexpr>"))), None)
+    if not step or (step.tb_frame is frame and not frames.is_dispatched(frame.f_code.co_filename, step.tb_lineno)):
+        return
     # Beneath another catch-all, the reply may be that one's, and to a later refusal.
     above = (caller for caller in callers(frame.f_back)
              if frames.package_of(caller) not in RELAYS and not ownership.is_standard(caller.f_code.co_filename))
