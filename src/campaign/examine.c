@@ -177,6 +177,11 @@ seam_proof_verdict seam_findings_examine(seam_findings *findings, seam_occurrenc
     seam_arena arena = {0};
     prover->arena = &arena;
     prover->deadline = time_for_shrinking(prover, occurrence.failure);
+    /* Shrinking goes by the clock, so it must not change what the search draws. */
+    if (prover->learnt)
+        prover->uniques = (seam_uniques){.fields = prover->learnt->fields,
+                                         .methods = prover->learnt->methods,
+                                         .marks = prover->learnt->marks};
     const seam_proof seen =
         seam_proof_of(prover, occurrence.conversation, occurrence.result, occurrence.failure);
     seam_proof_verdict verdict = SEAM_PROOF_HOLDS;
@@ -185,6 +190,8 @@ seam_proof_verdict seam_findings_examine(seam_findings *findings, seam_occurrenc
     else
         verdict = examine_fault(findings, occurrence, seen);
     seam_session_need_fresh(prover->session);
+    seam_map_free(&prover->uniques.taken);
+    prover->uniques = (seam_uniques){0};
     prover->arena = NULL;
     seam_arena_free(&arena);
     return verdict;

@@ -39,12 +39,6 @@ static bool is_hang(const seam_proof *proof)
     return proof->failure.kind == SEAM_CHECK_HANG;
 }
 
-/* The target lives on after it, and a start costs as much as dozens of replays. */
-static bool is_exception(const seam_proof *proof)
-{
-    return proof->failure.kind == SEAM_CHECK_INTERNAL_ERROR && proof->failure.report.size > 0;
-}
-
 static bool fails_warm(seam_prover *prover, seam_proof *proof)
 {
     const seam_repro repro = {.prover = prover, .proof = proof, .warm = true};
@@ -90,8 +84,9 @@ static bool is_erratic(const seam_repro *repro)
         return false;
     bool erratic = false;
     for (int i = 0; i < STEADY_REPEATS && !erratic; i++)
-        erratic = !(is_exception(repro->proof) && fails_warm(repro->prover, repro->proof)) &&
-                  !seam_repro_fails(repro, &repro->proof->conversation, true, false);
+        erratic =
+            !(seam_proof_is_exception(repro->proof) && fails_warm(repro->prover, repro->proof)) &&
+            !seam_repro_fails(repro, &repro->proof->conversation, true, false);
     if (seam_prover_is_halted(repro->prover))
         repro->proof->baseline.frequency = SEAM_FAILS_UNMEASURED;
     return erratic && !seam_prover_is_halted(repro->prover);
@@ -141,9 +136,9 @@ static seam_conversation shrink(seam_prover *prover, seam_proof *proof, bool sho
 {
     seam_session *session = prover->session;
     const seam_conversation whole = proof->conversation;
-    const bool warm =
-        shortcuts && !proof->failure.needs_own_proof &&
-        (is_exception(proof) ? fails_warm(prover, proof) : seam_session_starts_slowly(session));
+    const bool warm = shortcuts && !proof->failure.needs_own_proof &&
+                      (seam_proof_is_exception(proof) ? fails_warm(prover, proof)
+                                                      : seam_session_starts_slowly(session));
     shrinker s = {
         .replayer = {.replay = replay,
                      .gradual = gradual,
@@ -158,7 +153,8 @@ static seam_conversation shrink(seam_prover *prover, seam_proof *proof, bool sho
     const int64_t margin = session->deadlines.margin;
     session->deadlines.margin = proof->may_be_timer ? TIMER_MARGIN : margin;
     seam_conversation small = seam_shrink(prover->arena, session->schema, &whole, &s.replayer);
-    if (warm && is_exception(proof) && (s.misled || has_loose_step(prover->arena, &small)))
+    if (warm && seam_proof_is_exception(proof) &&
+        (s.misled || has_loose_step(prover->arena, &small)))
         small = shrink_afresh(&s, small);
     session->deadlines.margin = margin;
     return small;

@@ -96,6 +96,11 @@ bool seam_proof_meets_leftovers(const seam_proof *proof, const seam_transcript *
     return false;
 }
 
+bool seam_proof_is_exception(const seam_proof *proof)
+{
+    return proof->failure.kind == SEAM_CHECK_INTERNAL_ERROR && proof->failure.report.size > 0;
+}
+
 bool seam_proof_is_certain(const seam_proof *proof)
 {
     return proof->failure.kind != SEAM_CHECK_HANG || (proof->waited_out && !proof->may_be_timer);

@@ -37,7 +37,8 @@ typedef struct {
     int64_t deadline;            /* by seam_clock_now; past it, shrinking stops */
     int64_t ends;                /* when the run does; INT64_MAX or 0 for never */
     double began;                /* the date of the run's start, or 0 */
-    seam_uniques *uniques;       /* the search's, while there is one */
+    const seam_uniques *learnt;  /* the search's, while there is one */
+    seam_uniques uniques;        /* borrowed from those, for the failure in hand */
     void (*tick)(void *context); /* called between replays; may be NULL */
     void *context;
     seam_error *err;
@@ -50,6 +51,9 @@ seam_proof seam_proof_of(seam_prover *prover, const seam_conversation *conversat
 
 /* Whether a call that the proof saw succeed is refused, as when its name has been taken since. */
 bool seam_proof_meets_leftovers(const seam_proof *proof, const seam_transcript *transcript);
+
+/* The target lives on after one, and a start costs as much as dozens of replays. */
+bool seam_proof_is_exception(const seam_proof *proof);
 
 /* Whether a proved failure is a finding as it stands. A hang may yet turn out to be slowness. */
 bool seam_proof_is_certain(const seam_proof *proof);

@@ -50,13 +50,13 @@ static bool is_hang(const seam_proof *proof)
 static bool play(seam_prover *prover, seam_arena *arena, const seam_conversation *conversation,
                  bool renews, seam_play_options options, seam_result *result)
 {
-    seam_uniques *uniques = prover->uniques;
+    seam_uniques *uniques = &prover->uniques;
     const seam_conversation sent =
-        uniques && renews ? seam_uniques_renew(uniques, arena, *conversation) : *conversation;
+        renews ? seam_uniques_renew(uniques, arena, *conversation) : *conversation;
     if (!seam_session_play(prover->session, arena, &sent, options, result, prover->err))
         return false;
     const seam_transcript *transcript = &result->play.transcript;
-    for (size_t i = 0; uniques && i < transcript->call_count; i++) {
+    for (size_t i = 0; i < transcript->call_count; i++) {
         const seam_call *call = transcript->calls[i];
         if (call->step && !call->incoming && call->outcome == SEAM_OUTCOME_OK)
             seam_uniques_learn(uniques, arena, conversation->steps + (call->step - sent.steps));
@@ -86,7 +86,9 @@ bool seam_repro_fails(const seam_repro *repro, const seam_conversation *conversa
     const bool was_running = seam_session_is_warm(session);
     bool played = seam_session_start(session, prover->err);
     const int64_t began = seam_clock_now();
-    played = played && play(prover, &scratch, conversation, was_running && !keep, options, &result);
+    /* Only of an exception is it first seen whether the failure outlasts new names. */
+    const bool renews = was_running && !keep && seam_proof_is_exception(repro->proof);
+    played = played && play(prover, &scratch, conversation, renews, options, &result);
     if (played && was_running && result.failures.count == 0 &&
         seam_proof_meets_leftovers(repro->proof, &result.play.transcript)) {
         seam_session_need_fresh(session);

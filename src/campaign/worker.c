@@ -267,7 +267,7 @@ static void search(worker *w)
 {
     seam_session *session = w->session;
     w->search = new_search(w);
-    w->findings->prover.uniques = seam_search_uniques(w->search);
+    w->findings->prover.learnt = seam_search_uniques(w->search);
     w->summary->running = 1;
     w->progress.reach = seam_feedback_record(w->summary, session);
     update(w, NULL);
@@ -282,7 +282,7 @@ static void search(worker *w)
     take_lessons(w, true);
     update(w, NULL);
     seam_feedback_record(w->summary, session);
-    w->findings->prover.uniques = NULL;
+    w->findings->prover.learnt = NULL;
     seam_search_free(w->search);
 }
 

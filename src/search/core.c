@@ -70,6 +70,8 @@ bool seam_core_restart(seam_core *core, seam_restart_reason reason)
     seam_runner *runner = core->runner;
     core->afresh = runner->restart && runner->restart(runner, reason);
     core->calls += core->afresh ? CALLS_IN_A_RESTART : 0;
+    /* A target may take no date that lies far ahead. */
+    core->uniques.moves = core->afresh ? 0 : core->uniques.moves;
     return core->afresh;
 }
 
@@ -160,7 +162,8 @@ static seam_trial play(seam_core *core, const seam_conversation *conversation, b
     core->options.constraints.side_by_side = trial.play->connection_limit > 1;
     core->options.stepwise |= trial.play->stepwise;
     core->options.comparisons |= trial.play->stepwise;
-    if (compare && !trial.loss) {
+    /* The first play cannot know to trace, but the ids that it leaves must not pass for words. */
+    if ((compare || (core->options.stepwise && core->calls == 0)) && !trial.loss) {
         seam_goals_learn(&core->goals, conversation, trial.play);
         core->yield +=
             core->options.stepwise && core->goals.fruitless == 0 ? YIELD_OF_AN_OUTCOME : 0;

@@ -91,7 +91,7 @@ const seam_lessons *seam_search_lessons(const seam_search *search)
     return search->core.lessons;
 }
 
-seam_uniques *seam_search_uniques(seam_search *search)
+const seam_uniques *seam_search_uniques(const seam_search *search)
 {
     return &search->core.uniques;
 }

@@ -86,7 +86,7 @@ const seam_lessons *seam_search_lessons(const seam_search *search);
 const char *seam_search_origin(const seam_search *search);
 
 /* Lives as long as the search. */
-seam_uniques *seam_search_uniques(seam_search *search);
+const seam_uniques *seam_search_uniques(const seam_search *search);
 
 size_t seam_search_edges(const seam_search *search);
 size_t seam_search_corpus_size(const seam_search *search);

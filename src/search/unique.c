@@ -93,7 +93,7 @@ unsigned seam_uniques_draw_weeks(seam_uniques *uniques)
 const seam_value *seam_uniques_draw(seam_uniques *uniques, seam_arena *arena, const seam_site *site)
 {
     if (seam_is_date(site->value))
-        return seam_date_after(arena, site->value, seam_uniques_draw_weeks(uniques));
+        return seam_date_after(arena, site, seam_uniques_draw_weeks(uniques));
     seam_rng rng = {seam_hash_mix(0, ++uniques->draws)};
     for (unsigned attempt = 0; attempt < DRAWS && is_renewable(site); attempt++) {
         const seam_int least = SEAM_MIN(SEAM_MAX(site->matched->min, 1), site->matched->max);

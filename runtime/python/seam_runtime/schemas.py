@@ -3,6 +3,7 @@ long as all the rest. A schema that has passed will pass again."""
 
 import marshal
 import sys
+from types import MethodType
 from typing import Any
 
 MOST_REMEMBERED = 1024
@@ -30,5 +31,6 @@ def install_if_loaded() -> None:
     if "mcp" in sys.modules and hasattr(package := sys.modules.get("jsonschema"), "validate"):
         for draft in ("Draft7Validator", "Draft202012Validator"):
             validator = getattr(package, draft, None)
-            if validator and validator.check_schema.__module__ != __name__:
+            check = getattr(validator, "check_schema", None)
+            if isinstance(check, MethodType) and check.__module__ == "jsonschema.validators":
                 remember_checks(validator)

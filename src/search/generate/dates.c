@@ -1,6 +1,6 @@
 #include "search/generate/dates.h"
 
-#include "search/generate/sites.h"
+#include "model/judge.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -26,16 +26,20 @@ bool seam_is_date(const seam_value *value)
     return read_date(value, &(time_t){0});
 }
 
-const seam_value *seam_date_after(seam_arena *arena, const seam_value *date, unsigned weeks)
+const seam_value *seam_date_after(seam_arena *arena, const seam_site *site, unsigned weeks)
 {
     time_t moment;
     struct tm parts;
-    if (!read_date(date, &moment))
+    if (!read_date(site->value, &moment))
         return NULL;
     gmtime_r(&(time_t){moment + (time_t)weeks * 7 * DAY}, &parts);
     const seam_bytes text = seam_bytes_of(seam_arena_printf(
         arena, "%04d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday));
-    return text.size == DATE_SIZE ? seam_value_patch(arena, date, 0, DATE_SIZE, text) : NULL;
+    const seam_value *later = seam_value_patch(arena, site->value, 0, DATE_SIZE, text);
+    return text.size == DATE_SIZE && seam_site_takes(site, later) &&
+                   seam_judge(arena, site->shape, later).validity == SEAM_VALID
+               ? later
+               : NULL;
 }
 
 seam_conversation seam_dates_move(seam_arena *arena, seam_conversation conversation,
@@ -50,9 +54,9 @@ seam_conversation seam_dates_move(seam_arena *arena, seam_conversation conversat
         for (size_t i = 0; i < sites.count; i++) {
             const seam_value *old = sites.items[i].value;
             const seam_value *moved = read_date(old, &moment) && llabs(moment - middle) / DAY <= 366
-                                          ? seam_date_after(arena, old, weeks)
+                                          ? seam_date_after(arena, &sites.items[i], weeks)
                                           : NULL;
-            if (!moved || !seam_site_takes(&sites.items[i], moved))
+            if (!moved)
                 continue;
             *step = seam_sites_set(arena, &sites, i, moved);
             sites = seam_sites_of(arena, step, ITEMS_SEEN);

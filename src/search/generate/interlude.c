@@ -19,6 +19,13 @@ static size_t rank_of(const seam_conversation *source, const seam_step *producer
     return rank;
 }
 
+static bool needs_nothing(const seam_step *step)
+{
+    return step->kind == SEAM_STEP_CALL && step->times == 1 && !seam_value_refers(step->args) &&
+           step->subject->reference->label == SEAM_ROOT &&
+           seam_conversation_last_hosted(&(seam_conversation){step, 1, step->label}) == 0;
+}
+
 /* The earliest object is the likeliest to be what the rest of the conversation is about. */
 static const seam_value *bind_link(void *context, const seam_value *link)
 {
@@ -32,10 +39,8 @@ static const seam_value *bind_link(void *context, const seam_value *link)
     seam_reference path = *link->reference;
     const seam_step *producer = &b->source->steps[seam_conversation_find(b->source, path.label)];
     /* A call that took a second object of some kind, as a move does, may refuse the first. */
-    const bool is_second = seam_step_is_call(producer) && !seam_value_refers(producer->args) &&
-                           producer->subject->reference->label == SEAM_ROOT &&
-                           rank_of(b->source, producer) > 0;
-    if (is_second && seam_draft_chance(draft, 75)) {
+    if (needs_nothing(producer) && rank_of(b->source, producer) > 0 &&
+        seam_draft_chance(draft, 75)) {
         b->unbound--;
         path.label = seam_draft_insert(draft, *producer);
         return seam_value_reference(draft->arena, path);
@@ -61,18 +66,18 @@ static void add_if_it_applies(seam_draft *draft, const seam_method *method)
         const seam_recipe *recipe =
             &recipes->items[is_best ? 0 : seam_draft_below(draft, recipes->count)];
         binding b = {.draft = draft, .source = &recipe->entry->conversation};
+        const seam_draft before = *draft;
         seam_step step =
             seam_step_rewrite(draft->arena, b.source->steps[recipe->place], bind_link, &b);
         step.kind = SEAM_STEP_CALL;
         step.times = 1;
-        if (b.bound == 0)
-            continue;
-        if (b.unbound == 0) {
+        if (b.bound > 0 && b.unbound == 0) {
             seam_draft_insert(draft, step);
             return;
         }
+        *draft = before;
         /* It joins one of these objects to a kind that has yet to be made. */
-        if (seam_draft_chance(draft, 10)) {
+        if (b.bound > 0 && seam_draft_chance(draft, 10)) {
             seam_draft_borrow(draft, b.source, recipe->place, recipe->place + 1);
             return;
         }

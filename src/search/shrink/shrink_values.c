@@ -27,9 +27,12 @@ static void refresh(cursor *at)
 
 static bool fits(const cursor *at, const seam_value *value)
 {
-    return seam_site_takes(site_of(at), value) &&
-           (!at->shrinker->replayer->valid_only || seam_value_refers(value) ||
-            seam_may_be_valid(at->shrinker->arena, site_of(at)->shape, value));
+    seam_arena scratch = {0}; /* a repeated text may come to megabytes */
+    const bool is_fit = seam_site_takes(site_of(at), value) &&
+                        (!at->shrinker->replayer->valid_only || seam_value_refers(value) ||
+                         seam_may_be_valid(&scratch, site_of(at)->shape, value));
+    seam_arena_free(&scratch);
+    return is_fit;
 }
 
 static bool try_value(cursor *at, const seam_value *value)
