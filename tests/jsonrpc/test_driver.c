@@ -58,6 +58,16 @@ static void the_transcript_has_the_arguments_that_went_out(void **state)
     assert_int_equal(seam_judge_sent(&test_arena, transcript.calls[0]).validity, SEAM_UNKNOWN);
 }
 
+static void a_number_beyond_doubles_may_be_read_as_anything(void **state)
+{
+    (void)state;
+    connect_by(SEAM_FRAMING_LINES);
+    assert_int_equal(seam_judge_sent(&test_arena, call("find", "{most: -1e300}")).validity,
+                     SEAM_INVALID);
+    assert_int_equal(seam_judge_sent(&test_arena, call("find", "{most: -1e400}")).validity,
+                     SEAM_UNKNOWN);
+}
+
 static void responses_settle_their_calls_in_any_order(void **state)
 {
     (void)state;
@@ -362,6 +372,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_go_in_the_form_that_the_method_takes),
         cmocka_unit_test(the_transcript_has_the_arguments_that_went_out),
+        cmocka_unit_test(a_number_beyond_doubles_may_be_read_as_anything),
         cmocka_unit_test(responses_settle_their_calls_in_any_order),
         cmocka_unit_test(the_data_of_an_error_follows_its_message),
         cmocka_unit_test(no_id_is_used_twice),

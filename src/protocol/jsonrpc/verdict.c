@@ -105,6 +105,9 @@ seam_verdict seam_envelope_judge(seam_arena *arena, const seam_signature *signat
 {
     if (envelope->doubt == SEAM_DOUBT_NOT_JSON)
         return seam_verdict_of(SEAM_UNKNOWN, "", "it is not JSON in UTF-8");
+    /* The Python SDK, among others, reads it as infinity and hands that on as null. */
+    if (envelope->doubt == SEAM_DOUBT_NUMBER)
+        return seam_verdict_of(SEAM_UNKNOWN, "", "a number in it is too large for a double");
     const seam_value *params = envelope->params;
     if (!params)
         params = signature->form == SEAM_FORM_POSITIONAL ? seam_value_list(arena, NULL, 0)
