@@ -230,6 +230,9 @@ SERVICES: dict[str, tuple[str, Callable[[Path, Path, Script], Launch]]] = {
     "cinema": ("bench/services/cinema", launch_typescript),
     "clinic": ("bench/services/clinic", launch_python),
     "marina": ("bench/services/marina", launch_go),
+    "school": ("bench/services/school", launch_typescript),
+    "orchard": ("bench/services/orchard", launch_python),
+    "printshop": ("bench/services/printshop", launch_go),
 }
 
 

@@ -57,6 +57,15 @@ class Services(SeamTest):
     def test_marina(self):
         self.check("marina", 10, "conda/bin/go")
 
+    def test_school(self):
+        self.check("school", 10, self.NODE)
+
+    def test_orchard(self):
+        self.check("orchard", 10, "conda/bin/python3")
+
+    def test_printshop(self):
+        self.check("printshop", 10, "conda/bin/go")
+
     def test_wiki(self):
         self.check("wiki", 13, self.NODE)
 
