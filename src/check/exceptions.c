@@ -84,10 +84,10 @@ static const char *cause_of(seam_arena *arena, const seam_exception *exception)
     if (seam_bytes_is(exception->type, "RecursionError") ||
         seam_bytes_starts_with(exception->message, "Maximum call stack size"))
         return seam_arena_printf(arena, "stack overflow in %s", file_name_of(arena, exception));
-    return exception->file.size == 0
-               ? type
-               : seam_arena_printf(arena, "%s in %s (%s)", type,
-                                   visible(arena, exception->function), place_of(arena, exception));
+    if (exception->file.size == 0)
+        return type;
+    return seam_arena_printf(arena, "%s%s%s (%s)", type, exception->function.size > 0 ? " in " : "",
+                             visible(arena, exception->function), place_of(arena, exception));
 }
 
 void seam_check_exceptions(seam_check_context *context)

@@ -20,9 +20,9 @@ SCHEMA = {
 }  # fmt: skip
 
 
-def escape(kind, line, message="", file="/srv/shop/tools.py"):
+def escape(kind, line, message="", file="/srv/shop/tools.py", function="handle"):
     (count,) = struct.unpack_from("I", shared, EXCEPTION_COUNT)
-    texts = (text.encode() for text in (kind, "handle", message, file, f"Stack of {kind}"))
+    texts = (text.encode() for text in (kind, function, message, file, f"Stack of {kind}"))
     struct.pack_into("II120s128s512s1024s6400s", shared, EXCEPTIONS + count % 16 * 8192, line, 0, *texts)
     struct.pack_into("I", shared, EXCEPTION_COUNT, count + 1)
 

@@ -32,6 +32,13 @@ class Exceptions(SeamTest):
         self.assertEqual(len(self.findings(*same, "escape('KeyError', 13)", "escape('TypeError', 12)")), 3)
         self.assertEqual(len(self.findings("escape('RecursionError', 1)", "escape('RecursionError', 2)")), 1)
 
+    def test_a_function_without_a_name_is_known_by_its_place(self):
+        target = self.target("late = lambda: escape('KeyError', 12, function='')")
+        self.write("api.json", json.dumps(reporter.SCHEMA))
+        self.seam("run", "--runs", 5, "--valid-only", *target, status=1)
+        (path,) = self.out.glob("findings/*/finding.json")
+        self.assertEqual(json.loads(path.read_text())["cause"], "KeyError (tools.py:12)")
+
     def test_the_ring_is_read_as_it_wraps(self):
         (finding,) = self.findings(*["escape('BrokenPipeError', 1)"] * 20, "escape('KeyError', 7)")
         self.assertIn("tools.py:7", finding["message"])
