@@ -315,6 +315,7 @@ static const struct keyword {
     {"default", read_anything, AT(initial), BESIDE_REF, 0},
     {"examples", read_anything, AT(examples), BESIDE_REF, 0},
     {"title", read_anything, AT(title), 0, 0},
+    {"description", read_anything, AT(description), BESIDE_REF, 0},
     {"format", read_format, AT(format_name), 0, 0},
     {"contentEncoding", read_encoding, AT(format_name), 0, 0},
     {"type", read_type, AT(type), VALIDATION, 0},

@@ -46,7 +46,8 @@ struct seam_rules {
     bool nullable;
     unsigned types;  /* none for the schema `false` */
     unsigned topics; /* the types that its keywords speak of */
-    const seam_value *type, *choices, *constant, *initial, *examples, *title, *format_name;
+    const seam_value *type, *choices, *constant, *initial, *examples, *title, *description,
+        *format_name;
 
     const seam_value *minimum, *maximum, *above, *below, *multiple_of;
 

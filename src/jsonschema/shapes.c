@@ -142,6 +142,7 @@ static void fill_record(builder *b, seam_shape *shape, const seam_blend *blend)
             (seam_field){.name = seam_arena_copy(b->arena, names[i].name),
                          .shape = shape_for(b, rules),
                          .initial = rules ? seam_rules_initial(rules) : NULL,
+                         .description = rules ? rules->description : NULL,
                          .required = names[i].required};
     }
     shape->fields = fields;

@@ -39,6 +39,7 @@ typedef struct seam_method {
     const char *caveat;   /* what Seam cannot judge or generate for it, or NULL */
     const char *skipped;  /* why the search does not call it, or NULL */
     /* Each of these may be NULL. */
+    const seam_value *description; /* what the schema says of it to people */
     const seam_field
         *task_switch; /* true there has it run as a task, which is cancelled otherwise */
     const seam_reference *address; /* the part of its result by which one can subscribe to that */

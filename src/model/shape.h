@@ -52,6 +52,7 @@ typedef struct {
     const seam_shape *shape;
     const seam_value *initial; /* what the reader sees when it is left out, if the schema says */
     const seam_value *pinned;  /* the only value that the search may send here, or NULL */
+    const seam_value *description; /* what the schema says of it to people, or NULL */
     bool required;
     bool optional; /* left out, it is absent, even where other fields would read as zero */
     bool implicit; /* a reader cannot tell it left out from its zero */

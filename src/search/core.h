@@ -17,6 +17,7 @@ typedef enum {
     SEAM_NOTICE_PLAY,          /* `conversation` has been played, and gave `transcript` */
     SEAM_NOTICE_ENTRY,         /* the corpus has gained `entry`, whose play gave `transcript` */
     SEAM_NOTICE_FIRST_SUCCESS, /* `conversation` ends with the first success of a method */
+    SEAM_NOTICE_LEAD_UP,       /* it ends with a call that has only now worked from a fresh start */
     SEAM_NOTICE_ODD_VALUE,     /* `conversation` ends with a call that took an odd value */
     SEAM_NOTICE_RULE,          /* `conversation` is one rule, to be played with others */
 } seam_notice_kind;
@@ -62,12 +63,12 @@ struct seam_core {
     double yield;       /* all that plays have brought, where an entry with new code counts 1 */
     const char *origin; /* the name of the stage or mutator that is at work */
     bool over;
+    seam_leftovers leftovers;
 
     /* The rest is not for stages. */
     seam_runner *runner;
     seam_listener listener; /* must be set before anything is played */
     seam_avoider avoider;
-    seam_leftovers leftovers;
     unsigned untraced; /* plays since the last that recorded its comparisons */
     seam_arena play_arena, triage_arena;
     seam_map unsteady; /* by edge or kind of reply: how often it did not come a second time */
@@ -124,8 +125,9 @@ typedef enum {
 void seam_core_triage(seam_core *core, const seam_conversation *conversation, const seam_play *play,
                       seam_triage how);
 
-/* Takes it into the corpus, whatever it shows. */
-void seam_core_adopt(seam_core *core, const seam_conversation *conversation, const seam_play *play);
+/* Takes it into the corpus, whatever it shows. NULL if it is there already. */
+const seam_entry *seam_core_adopt(seam_core *core, const seam_conversation *conversation,
+                                  const seam_play *play);
 
 /* Plays a saved conversation, and takes it as it is if it shows anything new. */
 void seam_core_offer(seam_core *core, const seam_conversation *conversation, seam_origin origin);

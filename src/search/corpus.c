@@ -71,7 +71,7 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
     seam_recipes *recipes = slot->pointer;
     if (recipes->count > 0 && (step->args->weight > HEAVIEST_RECIPE || step->times > 1))
         return;
-    if (recipes->count > 0 && is_better(&recipe, &recipes->items[0])) {
+    if (recipes->count > 0 && !recipes->needs_lead_up && is_better(&recipe, &recipes->items[0])) {
         const seam_recipe longer = recipes->items[0];
         recipes->items[0] = recipe;
         recipe = longer;
@@ -83,6 +83,13 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
         recipes->items[recipes->count++] = recipe;
     else
         recipes->items[1 + recipes->offered++ % (SEAM_MOST_RECIPES - 1)] = recipe;
+}
+
+void seam_corpus_fix_recipe(seam_corpus *corpus, seam_recipe recipe)
+{
+    seam_recipes *recipes = seam_map_pointer(&corpus->recipes, step_of(&recipe)->method->index);
+    recipes->items[0] = recipe;
+    recipes->needs_lead_up = true;
 }
 
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,

@@ -29,6 +29,7 @@ typedef struct {
     seam_recipe items[SEAM_MOST_RECIPES]; /* the first is the best: full, with a short lead-up */
     size_t count;
     size_t offered;
+    bool needs_lead_up; /* only the first is known to work from a fresh start, with all its steps */
 } seam_recipes;
 
 /* A zeroed corpus is empty. */
@@ -54,6 +55,9 @@ seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, s
 /* How much an entry deserves work: the more, the more rarely its code has run since. */
 double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty);
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
+
+/* Makes it the best of its method for good. That method must have a recipe. */
+void seam_corpus_fix_recipe(seam_corpus *corpus, seam_recipe recipe);
 
 /* Whether it holds a call of the method that the target accepted. */
 bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method);

@@ -9,6 +9,7 @@ enum {
     CALLS_FOR_A_TEST = 200,
     TESTS_IN_ADVANCE = 400,
     MOST_REFUSALS = 100000,
+    SEARCHES_FOR_A_LEAD_UP = 3,
 };
 
 static const seam_call *first_refused(const seam_transcript *transcript)
@@ -54,10 +55,14 @@ bool seam_leftovers_test(seam_core *core, const seam_transcript *transcript)
     if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555554)) == 0)
         return false;
     leftovers->testing = true;
-    const bool cleared = !is_accepted(core, &recipes->items[0]) &&
-                         seam_core_restart(core, SEAM_RESTART_LEFTOVER_STATE) &&
-                         is_accepted(core, &recipes->items[0]);
+    const seam_method *method = call->method;
+    const bool is_fresh = !is_accepted(core, &recipes->items[0]) &&
+                          seam_core_restart(core, SEAM_RESTART_LEFTOVER_STATE);
+    const bool cleared = is_fresh && is_accepted(core, &recipes->items[0]);
     leftovers->testing = false;
+    if (is_fresh && !cleared && !leftovers->dependent &&
+        seam_map_put(&leftovers->dependents, method->index)->number++ < SEARCHES_FOR_A_LEAD_UP)
+        leftovers->dependent = method;
     if (cleared)
         seam_map_put(&leftovers->sightings, key)->number = FIRST_TESTED - 1;
     leftovers->vain_tests += !cleared;
@@ -67,5 +72,6 @@ bool seam_leftovers_test(seam_core *core, const seam_transcript *transcript)
 void seam_leftovers_free(seam_leftovers *leftovers)
 {
     seam_map_free(&leftovers->sightings);
+    seam_map_free(&leftovers->dependents);
     seam_buffer_free(&leftovers->gist);
 }

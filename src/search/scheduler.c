@@ -7,18 +7,15 @@
 enum { PRIOR_COST = 20000 };
 
 static const seam_schedule_row for_servers[] = {
-    {&seam_stage_typical_calls, 0}, {&seam_stage_unique_fields, 0},
-    {&seam_stage_fewer_fields, 0},  {&seam_stage_laws, 0},
-    {&seam_stage_probes, 128},      {&seam_stage_access, 32},
-    {&seam_stage_partings, 0},      {&seam_stage_streams, 32},
-    {&seam_stage_sharp_sweep, 32},  {&seam_stage_callbacks, 32},
-    {&seam_stage_operands, 24},     {&seam_stage_interludes, 16},
-    {&seam_stage_states, 16},       {&seam_stage_ids, 8},
-    {&seam_stage_quick_sweep, 8},   {&seam_stage_orders, 16},
-    {&seam_stage_neighbours, 8},    {&seam_stage_histories, 8},
-    {&seam_stage_words, 8},         {&seam_stage_tours, 8},
-    {&seam_stage_follow_ups, 4},    {&seam_stage_combinations, 4},
-    {&seam_stage_connections, 4},   {&seam_stage_extremes, 2},
+    {&seam_stage_typical_calls, 0}, {&seam_stage_unique_fields, 0},  {&seam_stage_fewer_fields, 0},
+    {&seam_stage_laws, 0},          {&seam_stage_probes, 128},       {&seam_stage_access, 32},
+    {&seam_stage_examples, 64},     {&seam_stage_lead_ups, 0},       {&seam_stage_partings, 0},
+    {&seam_stage_streams, 32},      {&seam_stage_sharp_sweep, 32},   {&seam_stage_callbacks, 32},
+    {&seam_stage_operands, 24},     {&seam_stage_interludes, 16},    {&seam_stage_states, 16},
+    {&seam_stage_ids, 8},           {&seam_stage_quick_sweep, 8},    {&seam_stage_orders, 16},
+    {&seam_stage_neighbours, 8},    {&seam_stage_histories, 8},      {&seam_stage_limits, 8},
+    {&seam_stage_words, 8},         {&seam_stage_tours, 8},          {&seam_stage_follow_ups, 4},
+    {&seam_stage_combinations, 4},  {&seam_stage_connections, 4},    {&seam_stage_extremes, 2},
     {&seam_stage_mutate, 2},        {&seam_stage_thorough_sweep, 1},
 };
 

@@ -114,6 +114,16 @@ static seam_conversation with_fewer_repeats(seam_core *core, seam_conversation c
     return conversation;
 }
 
+/* Leftover state would make the steps that such a call needs seem spare. */
+static bool has_lead_up(const seam_core *core, seam_conversation conversation)
+{
+    for (size_t i = 1; i < conversation.count && conversation.count <= SEAM_LONGEST_LEAD_UP; i++)
+        if (seam_step_is_call(&conversation.steps[i]) &&
+            seam_corpus_recipes(&core->corpus, conversation.steps[i].method)->needs_lead_up)
+            return true;
+    return false;
+}
+
 /* Bisects for the step that brings the news. That mostly needs only the steps that it refers to. */
 static seam_conversation trim(seam_core *core, seam_conversation conversation, seam_news news)
 {
@@ -125,6 +135,8 @@ static seam_conversation trim(seam_core *core, seam_conversation conversation, s
         else
             low = start.count;
     }
+    if (has_lead_up(core, conversation))
+        return conversation;
     const seam_conversation slice = seam_conversation_slice(&core->triage_arena, conversation);
     const bool suffices = slice.count == conversation.count || still_shows(core, slice, news);
     return with_fewer_repeats(
@@ -202,9 +214,10 @@ void seam_core_triage(seam_core *core, const seam_conversation *conversation, co
         seam_novelty_accept(&core->novelty, news);
 }
 
-void seam_core_adopt(seam_core *core, const seam_conversation *conversation, const seam_play *play)
+const seam_entry *seam_core_adopt(seam_core *core, const seam_conversation *conversation,
+                                  const seam_play *play)
 {
-    admit(core, conversation, play, news_of(core, play), SEAM_ORIGIN_NEW);
+    return admit(core, conversation, play, news_of(core, play), SEAM_ORIGIN_NEW);
 }
 
 static bool calls_skipped(const seam_core *core, const seam_conversation *conversation)

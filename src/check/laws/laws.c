@@ -24,6 +24,18 @@ seam_contradiction seam_law_judge(const seam_statement *statement)
     return judges[statement->step->law](statement);
 }
 
+/* A read that has crashed shows nothing about what the target holds, and is a finding already. */
+static bool rests_on_exception(const seam_check_context *context, const seam_contradiction *found)
+{
+    for (size_t i = 0; i < SEAM_COUNT(found->exhibits); i++) {
+        const seam_call *call = found->exhibits[i].call;
+        if (call && call != found->call && call->outcome == SEAM_OUTCOME_ERROR &&
+            seam_check_exception_in(context, call))
+            return true;
+    }
+    return false;
+}
+
 static void check_statements(seam_check_context *context, bool of_races)
 {
     const seam_transcript *transcript = context->transcript;
@@ -34,7 +46,7 @@ static void check_statements(seam_check_context *context, bool of_races)
             continue;
         const seam_contradiction found =
             seam_law_judge(&(seam_statement){context->arena, transcript, step});
-        if (!found.message)
+        if (!found.message || (!of_races && rests_on_exception(context, &found)))
             continue;
         seam_failure *failure = seam_check_fail(
             context, found.call,

@@ -109,6 +109,7 @@ seam_method *seam_mcp_add_tool(seam_mcp_service *mcp, const seam_value *tool)
     method->is_idempotent =
         seam_member_is_true(seam_value_get(tool, "annotations"), "idempotentHint");
     method->is_lenient = true;
+    method->description = seam_value_get(tool, "description");
     const seam_field *task = seam_shape_field(method->params, seam_bytes_of("@task"));
     method->task_switch = task && task->off_schema ? task : NULL;
     return method;

@@ -67,6 +67,12 @@ static const seam_value *default_of(loader *l, const seam_value *descriptor,
     return value && seam_judge(l->arena, shape, value).validity == SEAM_VALID ? value : NULL;
 }
 
+static const seam_value *description_of(const seam_value *object)
+{
+    const seam_value *description = seam_value_get(object, "description");
+    return description ? description : seam_value_get(object, "summary");
+}
+
 static bool read_param(loader *l, seam_method *method, const seam_value *descriptor,
                        seam_field *field)
 {
@@ -79,6 +85,9 @@ static bool read_param(loader *l, seam_method *method, const seam_value *descrip
     if (!(field->shape = shape_of(l, method, name->bytes.data, descriptor)))
         return false;
     field->initial = field->required ? NULL : default_of(l, descriptor, field->shape);
+    field->description = description_of(descriptor);
+    if (!field->description)
+        field->description = description_of(seam_value_get(descriptor, "schema"));
     return true;
 }
 
@@ -197,6 +206,7 @@ static void read_method(loader *l, const seam_value *object)
         method->skipped = seam_arena_printf(l->arena, "%s", l->err.message);
         return;
     }
+    method->description = description_of(object);
     read_examples(l, method, object, seam_service_sign(l->service, method, signature));
     if (!signature.notifies)
         read_result(l, method, object);

@@ -271,6 +271,9 @@ static void offer_strings(gatherer *g, const seam_shape *shape)
     offer_lengths(g, shape, unit);
     /* A limit counted in characters, and a buffer counted in bytes. */
     offer_repeat(g, wide, shape->max);
+    /* Splitting at each space leaves empty words. */
+    if (is_text)
+        offer(g, seam_value_text(arena, seam_bytes_of(" a  a ")));
     if (g->brief)
         return;
     for (size_t i = 0; is_text && i < SEAM_COUNT(odd_texts); i++)

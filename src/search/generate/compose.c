@@ -149,6 +149,9 @@ uint32_t seam_draft_add_call(seam_draft *draft, const seam_method *method)
     const seam_recipes *recipes = seam_corpus_recipes(draft->corpus, method);
     if (recipes->count == 0 || seam_draft_chance(draft, 10))
         return seam_draft_invent_call(draft, method);
+    if (recipes->needs_lead_up && !seam_draft_chance(draft, 40))
+        return seam_draft_borrow(draft, &recipes->items[0].entry->conversation, 0,
+                                 recipes->items[0].place + 1);
     const size_t choice =
         seam_draft_chance(draft, 60) ? seam_draft_below(draft, recipes->count) : 0;
     const seam_recipe *recipe = &recipes->items[choice];

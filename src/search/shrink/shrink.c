@@ -2,7 +2,7 @@
 
 #include "search/generate/connections.h"
 
-enum { MOST_ROUNDS = 8, MOST_SHORTCUTS = 64, SHORT_CONVERSATION = 24, LONGEST_RUN_SPELLED_OUT = 2 };
+enum { MOST_ROUNDS = 8, MOST_SHORTCUTS = 64, LONGEST_RUN_SPELLED_OUT = 2 };
 
 /* Looking through a long history for misuse of its connections would cost more than playing it. */
 static bool is_worth_playing(const seam_shrinker *shrinker, const seam_conversation *candidate)
@@ -104,95 +104,6 @@ static void drop_pairs(seam_shrinker *shrinker)
     }
 }
 
-typedef struct {
-    seam_shrinker *shrinker;
-    uint32_t from;
-    const seam_step *to; /* NULL for the root */
-    const seam_outputs *outputs;
-    const seam_reference *given; /* unless NULL, this takes the place of each part */
-    bool failed;
-} redirection;
-
-/* The same part of the other step's result, or else its first part of the same type. */
-static const seam_value *redirect_link(void *context, const seam_value *link)
-{
-    redirection *r = context;
-    seam_shrinker *shrinker = r->shrinker;
-    if (link->kind != SEAM_VALUE_REFERENCE || link->reference->label != r->from)
-        return link;
-    seam_reference path = *link->reference;
-    const seam_shape *wanted = seam_conversation_shape_of(&shrinker->best, shrinker->schema, &path);
-    path.label = r->to ? r->to->label : SEAM_ROOT;
-    path = r->given ? *r->given : path;
-    for (size_t i = 0; wanted && i <= (r->given ? 0 : r->to ? r->outputs->count : 1); i++) {
-        if (i > 0) {
-            path.hops = r->to ? r->outputs->items[i - 1].hops : NULL;
-            path.hop_count = r->to ? r->outputs->items[i - 1].hop_count : 0;
-        }
-        const seam_shape *found =
-            seam_conversation_shape_of(&shrinker->best, shrinker->schema, &path);
-        if (found && found->kind == wanted->kind && found->bits == wanted->bits &&
-            seam_interface_is(found->interface, wanted->interface))
-            return seam_value_reference(shrinker->arena, path);
-    }
-    r->failed = true;
-    return link;
-}
-
-static bool try_redirection(size_t from, redirection r)
-{
-    seam_shrinker *shrinker = r.shrinker;
-    const seam_conversation best = shrinker->best;
-    seam_step *steps = seam_arena_alloc(shrinker->arena, best.count, sizeof *steps);
-    for (size_t i = 0; i < best.count; i++)
-        steps[i] = seam_step_rewrite(shrinker->arena, best.steps[i], redirect_link, &r);
-    const seam_conversation candidate = {steps, best.count, best.last_label};
-    return !r.failed && seam_conversation_in_order(shrinker->arena, &candidate) &&
-           seam_shrinker_try(
-               shrinker, seam_conversation_drop_range(shrinker->arena, candidate, from, from + 1));
-}
-
-static bool try_redirect(seam_shrinker *shrinker, size_t from, const seam_step *to)
-{
-    const seam_step *step = &shrinker->best.steps[from];
-    const redirection r = {.shrinker = shrinker,
-                           .from = step->label,
-                           .to = to,
-                           .outputs = to ? seam_catalog_outputs(&shrinker->catalog, to) : NULL};
-    return (!to || r.outputs) && step->kind != SEAM_STEP_OPEN && try_redirection(from, r);
-}
-
-/* Where two steps yield like things, one may do for both. */
-static void share_producers(seam_shrinker *shrinker)
-{
-    if (shrinker->best.count > SHORT_CONVERSATION)
-        return;
-    for (size_t from = shrinker->best.count; from-- > 0 && !shrinker->spent;) {
-        const bool *in_use = seam_conversation_labels_in_use(shrinker->arena, &shrinker->best);
-        bool done = !in_use[shrinker->best.steps[from].label] || try_redirect(shrinker, from, NULL);
-        for (size_t to = 0; !done && to < shrinker->best.count; to++)
-            done = to != from && try_redirect(shrinker, from, &shrinker->best.steps[to]);
-    }
-}
-
-/* A step may only hand on an id that it was given. */
-static void bypass_echoes(seam_shrinker *shrinker)
-{
-    for (size_t from = shrinker->best.count;
-         from-- > 0 && shrinker->best.count <= SHORT_CONVERSATION;) {
-        const seam_step echo = shrinker->best.steps[from];
-        bool done = !seam_step_is_call(&echo) ||
-                    !seam_conversation_labels_in_use(shrinker->arena, &shrinker->best)[echo.label];
-        for (size_t k = 0; !done && k < echo.args->count; k++) {
-            const seam_value *given = echo.args->items[k];
-            done = given->kind == SEAM_VALUE_REFERENCE &&
-                   try_redirection(from, (redirection){.shrinker = shrinker,
-                                                       .from = echo.label,
-                                                       .given = given->reference});
-        }
-    }
-}
-
 static const seam_value *note_use(void *context, const seam_value *link)
 {
     bool *doomed = context;
@@ -223,7 +134,7 @@ static void take_shortcuts(seam_shrinker *shrinker)
     static const seam_dictionary no_dictionary;
     const seam_catalog *catalog = &shrinker->catalog;
     for (size_t producer = shrinker->best.count;
-         producer-- > 0 && shrinker->best.count <= SHORT_CONVERSATION;) {
+         producer-- > 0 && shrinker->best.count <= SEAM_SHORT_CONVERSATION;) {
         const seam_conversation best = shrinker->best;
         bool *dropped = seam_arena_alloc(shrinker->arena, best.count, sizeof *dropped);
         const size_t end = mark_users(shrinker, producer, dropped);
@@ -274,7 +185,8 @@ static void gather_repeats(seam_shrinker *shrinker)
                                        seam_conversation_replace(shrinker->arena, best, last, step),
                                        dropped)))
             last -= gathered;
-        if (best.count > SHORT_CONVERSATION && last + SHORT_CONVERSATION < shrinker->best.count)
+        if (best.count > SEAM_SHORT_CONVERSATION &&
+            last + SEAM_SHORT_CONVERSATION < shrinker->best.count)
             return;
     }
 }
@@ -369,20 +281,20 @@ static const struct {
     {seam_shrink_join_streams, false},
     {gather_repeats, false},
     {simplify_steps, false},
-    {share_producers, false},
+    {seam_shrink_share_producers, false},
     {seam_shrink_fields, false},
     {seam_shrink_merge_amounts, false},
     {seam_shrink_equal_values, false},
     {seam_shrink_values, false},
     {seam_shrink_sort_connections, false},
-    {bypass_echoes, true},
+    {seam_shrink_bypass_echoes, true},
     {drop_pairs, true},
     {take_shortcuts, true},
 };
 
 static void run_passes(seam_shrinker *shrinker)
 {
-    if (shrinker->best.count <= SHORT_CONVERSATION)
+    if (shrinker->best.count <= SEAM_SHORT_CONVERSATION)
         seam_shrink_amplify(shrinker);
     for (size_t round = 0, before = SIZE_MAX;
          round < MOST_ROUNDS && before != shrinker->improvements; round++) {

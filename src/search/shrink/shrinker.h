@@ -1,10 +1,13 @@
-/* The state shared by the shrinker's passes over steps (shrink.c), values (shrink_values.c),
- * connections (shrink_connections.c), streams (shrink_streams.c) and what surrounds a law
- * (shrink_law.c). A pass proposes only what is simpler than the best so far. */
+/* The state shared by the shrinker's passes over steps (shrink.c), references (shrink_links.c),
+ * values (shrink_values.c), connections (shrink_connections.c), streams (shrink_streams.c) and what
+ * surrounds a law (shrink_law.c). A pass proposes only what is simpler than the best so far. */
 #ifndef SEAM_SEARCH_SHRINK_SHRINKER_H
 #define SEAM_SEARCH_SHRINK_SHRINKER_H
 
 #include "search/shrink/shrink.h"
+
+/* The dearer passes wait until a conversation has no more steps than this. */
+enum { SEAM_SHORT_CONVERSATION = 24 };
 
 typedef struct {
     seam_arena *arena; /* for everything that may become part of `best` */
@@ -31,6 +34,8 @@ void seam_shrinker_lower(seam_shrinker *shrinker, seam_int low, seam_int high,
  * gradual. */
 void seam_shrink_amplify(seam_shrinker *shrinker);
 void seam_shrink_around_law(seam_shrinker *shrinker);
+void seam_shrink_share_producers(seam_shrinker *shrinker);
+void seam_shrink_bypass_echoes(seam_shrinker *shrinker);
 void seam_shrink_fields(seam_shrinker *shrinker);
 void seam_shrink_values(seam_shrinker *shrinker);
 void seam_shrink_equal_values(seam_shrinker *shrinker);

@@ -47,6 +47,8 @@ static void free_state(void *state)
 static void hear(seam_core *core, void *state, const seam_notice *notice)
 {
     access_stage *a = state;
+    if (notice->kind == SEAM_NOTICE_LEAD_UP)
+        memset(a->turns, 0, core->options.schema->method_count * sizeof *a->turns);
     if (core->options.stepwise && notice->promising && !notice->entry->malformed &&
         seam_news_has_edges(notice->entry->firsts))
         seam_entry_queue_add(&a->fresh, core, notice->entry);

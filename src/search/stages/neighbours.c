@@ -213,8 +213,8 @@ static void vary_fields(walk *w, size_t place)
                                                       seam_sites_set(arena, &sites, i, NULL)));
         }
         for (size_t k = 0; k < choices.count; k++) {
-            /* An earlier step makes each play dear, so it gets one other mode. */
-            if (!is_last && k != w->entry->number % choices.count)
+            /* An earlier step makes each play dear, so it gets the last mode and one other. */
+            if (!is_last && k != w->entry->number % choices.count && k + 1 < choices.count)
                 continue;
             if (step_to(w, with_value(arena, w->current, place, i, choices.items[k])))
                 SEAM_PUSH(arena, found.values.items, found.values.count, choices.items[k]);

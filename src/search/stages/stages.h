@@ -13,6 +13,7 @@ extern const seam_stage seam_stage_mutate;
 /* For servers. */
 extern const seam_stage seam_stage_typical_calls;
 extern const seam_stage seam_stage_access;
+extern const seam_stage seam_stage_lead_ups;
 extern const seam_stage seam_stage_ids;
 extern const seam_stage seam_stage_states;
 extern const seam_stage seam_stage_tours;
@@ -26,7 +27,9 @@ extern const seam_stage seam_stage_thorough_sweep;
 extern const seam_stage seam_stage_partings;
 extern const seam_stage seam_stage_streams;
 extern const seam_stage seam_stage_connections;
+extern const seam_stage seam_stage_examples;
 extern const seam_stage seam_stage_words;
+extern const seam_stage seam_stage_limits;
 extern const seam_stage seam_stage_combinations;
 extern const seam_stage seam_stage_neighbours;
 extern const seam_stage seam_stage_histories;

@@ -1,0 +1,67 @@
+/* A call may have succeeded only thanks to what other conversations left behind, as an order needs
+ * stock that it does not name. Nothing can be built on it after a restart, so the calls that it
+ * needs are sought from a fresh start. */
+#include "search/stages/stages.h"
+
+enum { MOST_NEEDS = 3, MOST_TRIED = 48 };
+
+static seam_conversation steps_of(const seam_recipe *recipe)
+{
+    seam_conversation conversation = recipe->entry->conversation;
+    conversation.count = recipe->place + 1;
+    return conversation;
+}
+
+/* Puts one method's recipe after another before `call`, until that is accepted. What each leaves
+ * behind stays, so the last is needed, but may not be enough. Empty if none helps. */
+static seam_conversation with_next_need(seam_core *core, seam_conversation call)
+{
+    for (size_t i = 0; i < SEAM_MIN(core->catalog.callable_count, (size_t)MOST_TRIED); i++) {
+        const seam_method *method = core->catalog.callable[i];
+        const seam_recipes *recipes = seam_corpus_recipes(&core->corpus, method);
+        if (recipes->count == 0 || method->changes_nothing ||
+            method == call.steps[call.count - 1].method ||
+            recipes->items[0].place + call.count >= SEAM_LONGEST_LEAD_UP)
+            continue;
+        seam_draft draft = seam_core_draft(core, NULL, NULL);
+        draft.conversation = steps_of(&recipes->items[0]);
+        draft.position = draft.conversation.count;
+        if (seam_conversation_has_only_calls(&draft.conversation) &&
+            seam_draft_borrow(&draft, &call, 0, call.count) &&
+            seam_core_attempt(core, &draft.conversation).last == SEAM_OUTCOME_OK)
+            return draft.conversation;
+    }
+    return (seam_conversation){0};
+}
+
+static void seek_lead_up(seam_core *core, const seam_method *method)
+{
+    seam_conversation call = steps_of(&seam_corpus_recipes(&core->corpus, method)->items[0]);
+    for (int need = 0; need < MOST_NEEDS && seam_conversation_has_only_calls(&call); need++) {
+        call = with_next_need(core, call);
+        if (call.count == 0 || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+            return;
+        const seam_attempt attempt = seam_core_attempt(core, &call);
+        if (!attempt.play || attempt.last != SEAM_OUTCOME_OK)
+            continue;
+        const seam_entry *entry = seam_core_adopt(core, &call, attempt.play);
+        if (entry) {
+            seam_corpus_fix_recipe(&core->corpus, (seam_recipe){entry, call.count - 1});
+            seam_core_notify(core,
+                             (seam_notice){.kind = SEAM_NOTICE_LEAD_UP, .conversation = &call});
+        }
+        return;
+    }
+}
+
+static bool run_urgent(seam_core *core, void *state)
+{
+    (void)state;
+    const seam_method *method = core->leftovers.dependent;
+    if (method && seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+        seek_lead_up(core, method);
+    core->leftovers.dependent = NULL;
+    return method != NULL;
+}
+
+const seam_stage seam_stage_lead_ups = {.name = "lead-ups", .run_urgent = run_urgent};
