@@ -3,10 +3,12 @@
 #include "campaign/laws.h"
 #include "campaign/reproduce.h"
 #include "os/clock.h"
+#include "search/goals/slice.h"
 #include "search/shrink/shrink.h"
 
 enum {
     CONFIRMATIONS = 3,
+    LONG_HISTORY = 48, /* in steps */
     /* What fails one time in two passes for steady once in 500. */
     STEADY_REPEATS = 8,
     TIME_FOR_STACK = 1000000, /* of a target that hangs */
@@ -227,6 +229,15 @@ static seam_proof_verdict shrink_hang(seam_prover *prover, seam_proof *proof)
                                           : SEAM_PROOF_UNDECIDED;
 }
 
+/* Of a long history, the failing call often needs only the steps that it refers to. */
+static void try_slice(seam_prover *prover, seam_proof *proof)
+{
+    seam_conversation start = proof->conversation;
+    start.count = proof->needed;
+    const seam_conversation slice = seam_conversation_slice(prover->arena, start);
+    seam_repro_fails(&(seam_repro){.prover = prover, .proof = proof}, &slice, true, true);
+}
+
 seam_proof_verdict seam_proof_shrink(seam_prover *prover, seam_proof *proof)
 {
     const char *outside = proof->baseline.outside;
@@ -243,6 +254,8 @@ seam_proof_verdict seam_proof_shrink(seam_prover *prover, seam_proof *proof)
     if (relinked.count > 0 && seam_conversation_in_order(prover->arena, &relinked))
         seam_repro_fails(&(seam_repro){.prover = prover, .proof = proof, .hasty = is_hang(proof)},
                          &relinked, true, true);
+    if (proof->conversation.count > LONG_HISTORY && proof->needed > 0 && !is_hang(proof))
+        try_slice(prover, proof);
     proof->conversation = seam_conversation_tidy(prover->arena, proof->conversation);
     proof->waited_out = waited_out;
     seam_proof_verdict verdict = SEAM_PROOF_HOLDS;

@@ -17,6 +17,7 @@ typedef struct {
     const char *spinning_in;    /* as in seam_play */
     seam_conversation as_sent;  /* the last few calls, as in seam_replayer */
     seam_conversation relinked; /* see search/shrink/relink.h; empty if it would be the same */
+    size_t needed;              /* steps up to the call that failed; 0 if that is not known */
     uint64_t *accepted;         /* hashes of the first few calls that succeeded and need no other */
     size_t accepted_count;
     seam_arrow *arrows;

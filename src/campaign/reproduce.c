@@ -114,6 +114,8 @@ bool seam_repro_fails(const seam_repro *repro, const seam_conversation *conversa
             seam_relink(&scratch, conversation, &result.play.transcript);
         if (relinked.steps != conversation->steps)
             repro->proof->relinked = seam_conversation_clone(prover->arena, relinked);
+        if (failure->call && failure->call->step && !failure->call->incoming)
+            repro->proof->needed = (size_t)(failure->call->step - conversation->steps) + 1;
     }
     seam_arena_free(&scratch);
     if (prover->tick)

@@ -17,7 +17,9 @@ typedef enum {
     SEAM_NOTICE_PLAY,          /* `conversation` has been played, and gave `transcript` */
     SEAM_NOTICE_ENTRY,         /* the corpus has gained `entry`, whose play gave `transcript` */
     SEAM_NOTICE_FIRST_SUCCESS, /* `conversation` ends with the first success of a method */
-    SEAM_NOTICE_LEAD_UP,       /* it ends with a call that has only now worked from a fresh start */
+    SEAM_NOTICE_LEAD_UP,       /* it has the steps that a dependent call needs, and that call */
+    SEAM_NOTICE_CLEARED,       /* it ends with a call that was refused until a restart */
+    SEAM_NOTICE_DEPENDENT,     /* it ends with a call that once worked, but not after a restart */
     SEAM_NOTICE_ODD_VALUE,     /* `conversation` ends with a call that took an odd value */
     SEAM_NOTICE_RULE,          /* `conversation` is one rule, to be played with others */
 } seam_notice_kind;
@@ -63,12 +65,12 @@ struct seam_core {
     double yield;       /* all that plays have brought, where an entry with new code counts 1 */
     const char *origin; /* the name of the stage or mutator that is at work */
     bool over;
-    seam_leftovers leftovers;
 
     /* The rest is not for stages. */
     seam_runner *runner;
     seam_listener listener; /* must be set before anything is played */
     seam_avoider avoider;
+    seam_leftovers leftovers;
     unsigned untraced; /* plays since the last that recorded its comparisons */
     seam_arena play_arena, triage_arena;
     seam_map unsteady; /* by edge or kind of reply: how often it did not come a second time */

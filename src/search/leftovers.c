@@ -9,7 +9,7 @@ enum {
     CALLS_FOR_A_TEST = 200,
     TESTS_IN_ADVANCE = 400,
     MOST_REFUSALS = 100000,
-    SEARCHES_FOR_A_LEAD_UP = 3,
+    MOST_NOTICES = 3,
 };
 
 static const seam_call *first_refused(const seam_transcript *transcript)
@@ -30,11 +30,27 @@ uint64_t seam_refusal_key(seam_core *core, const seam_call *call)
     return seam_hash_bytes(seam_buffer_bytes(&leftovers->gist), call->method->index);
 }
 
-static bool is_accepted(seam_core *core, const seam_recipe *recipe)
+static bool is_accepted(seam_core *core, const seam_conversation *conversation)
 {
-    seam_conversation conversation = recipe->entry->conversation;
-    conversation.count = recipe->place + 1;
-    return seam_core_attempt(core, &conversation).last == SEAM_OUTCOME_OK;
+    return seam_core_attempt(core, conversation).last == SEAM_OUTCOME_OK;
+}
+
+/* Whether a restart has made the target accept the call. Restarts are dear, so stages are told of
+ * either outcome, a few times, and look for a lasting cure. */
+static bool is_cleared(seam_core *core, const seam_method *method)
+{
+    seam_leftovers *leftovers = &core->leftovers;
+    const seam_recipe *best = &seam_corpus_recipes(&core->corpus, method)->items[0];
+    seam_conversation call = best->entry->conversation;
+    call.count = best->place + 1;
+    if (is_accepted(core, &call) || !seam_core_restart(core, SEAM_RESTART_LEFTOVER_STATE))
+        return false;
+    const bool cleared = is_accepted(core, &call);
+    if (seam_map_put(&leftovers->notices, 2 * method->index + cleared)->number++ < MOST_NOTICES)
+        seam_core_notify(
+            core, (seam_notice){.kind = cleared ? SEAM_NOTICE_CLEARED : SEAM_NOTICE_DEPENDENT,
+                                .conversation = &call});
+    return cleared;
 }
 
 bool seam_leftovers_test(seam_core *core, const seam_transcript *transcript)
@@ -55,14 +71,8 @@ bool seam_leftovers_test(seam_core *core, const seam_transcript *transcript)
     if ((sightings & (sightings - 1)) != 0 || (sightings & UINT64_C(0x5555555555555554)) == 0)
         return false;
     leftovers->testing = true;
-    const seam_method *method = call->method;
-    const bool is_fresh = !is_accepted(core, &recipes->items[0]) &&
-                          seam_core_restart(core, SEAM_RESTART_LEFTOVER_STATE);
-    const bool cleared = is_fresh && is_accepted(core, &recipes->items[0]);
+    const bool cleared = is_cleared(core, call->method);
     leftovers->testing = false;
-    if (is_fresh && !cleared && !leftovers->dependent &&
-        seam_map_put(&leftovers->dependents, method->index)->number++ < SEARCHES_FOR_A_LEAD_UP)
-        leftovers->dependent = method;
     if (cleared)
         seam_map_put(&leftovers->sightings, key)->number = FIRST_TESTED - 1;
     leftovers->vain_tests += !cleared;
@@ -72,6 +82,6 @@ bool seam_leftovers_test(seam_core *core, const seam_transcript *transcript)
 void seam_leftovers_free(seam_leftovers *leftovers)
 {
     seam_map_free(&leftovers->sightings);
-    seam_map_free(&leftovers->dependents);
+    seam_map_free(&leftovers->notices);
     seam_buffer_free(&leftovers->gist);
 }

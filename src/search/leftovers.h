@@ -15,9 +15,7 @@ typedef struct {
     uint64_t vain_tests;
     seam_buffer gist;
     bool testing;
-    /* A method whose best recipe a fresh start has refused, until a stage takes it; or NULL. */
-    const seam_method *dependent;
-    seam_map dependents; /* by method index: how often it has been that */
+    seam_map notices; /* by method and kind: how many have been given */
 } seam_leftovers;
 
 /* The same for refusals of one method for one reason. */

@@ -4,10 +4,13 @@
 #include "model/names.h"
 #include "search/generate/dates.h"
 
+#include <ctype.h>
+
 enum {
     ITEMS_SEEN = 4,
     LONGEST_RENEWED = 256,
     ROOMY_LENGTH = 5,
+    SHORTEST_SERIAL = 3,
     MOST_TAKEN = 100000,
     DRAWS = 12,
     LONGEST_MARK = 24,
@@ -53,6 +56,18 @@ static const seam_value *with_marks(const seam_uniques *uniques, seam_arena *are
     return drawn;
 }
 
+/* What comes before a serial number may have to stay as it is. 0 if the text ends in none. */
+static size_t prefix_of_serial(const seam_value *text)
+{
+    size_t size = text->bytes.size;
+    while (size > 0 && isdigit((uint8_t)text->bytes.data[size - 1]))
+        size--;
+    return text->kind == SEAM_VALUE_TEXT && text->bytes.size >= ROOMY_LENGTH &&
+                   text->bytes.size - size >= SHORTEST_SERIAL
+               ? size
+               : 0;
+}
+
 /* Later attempts change less: no growth, then only hex digits, then only the end. */
 static const seam_value *draw_string(seam_arena *arena, seam_rng *rng, const seam_site *site,
                                      unsigned attempt)
@@ -60,7 +75,9 @@ static const seam_value *draw_string(seam_arena *arena, seam_rng *rng, const sea
     const seam_bytes old = site->value->bytes.size ? site->value->bytes : seam_bytes_of("a");
     const size_t roomy = (size_t)SEAM_MIN((seam_int)ROOMY_LENGTH, site->matched->max);
     const size_t size = SEAM_MAX(old.size, roomy - SEAM_MIN(roomy, attempt));
-    const size_t kept = attempt < DRAWS / 2 ? 0 : size - SEAM_MIN(size, DRAWS - attempt);
+    const size_t kept = attempt == 0          ? prefix_of_serial(site->value)
+                        : attempt < DRAWS / 2 ? 0
+                                              : size - SEAM_MIN(size, DRAWS - attempt);
     char *data = seam_arena_alloc(arena, size + 1, 1);
     for (size_t i = 0; i < size; i++) {
         data[i] = old.data[i - SEAM_MIN(i, size - old.size)];

@@ -34,13 +34,20 @@ static bool note_received(void *context, seam_reference path, const seam_value *
     return true;
 }
 
-static seam_step linked(linker *l, seam_arena *arena, seam_step step)
+/* An id that was read from a list, too, goes back to the call that made it. */
+static seam_step linked(linker *l, seam_arena *arena, const seam_call *call)
 {
+    seam_step step = *call->step, as_sent = step;
+    as_sent.args = call->args;
+    const seam_sites sent = seam_sites_of(&l->scratch, &as_sent, ITEMS_SEEN);
     seam_sites sites = seam_sites_of(&l->scratch, &step, ITEMS_SEEN);
     for (size_t i = 0; i < sites.count; i++) {
-        const uint64_t key = key_of(sites.items[i].value);
+        const seam_value *value = sites.items[i].value;
+        const bool refers = value && value->kind == SEAM_VALUE_REFERENCE;
+        const uint64_t key =
+            key_of(refers && sent.count == sites.count ? sent.items[i].value : value);
         const seam_reference *origin = key ? seam_map_put(&l->origins, key)->pointer : NULL;
-        if (!origin)
+        if (!origin || (refers && origin->label == value->reference->label))
             continue;
         const seam_value *link =
             seam_value_clone(arena, seam_value_reference(&l->scratch, *origin));
@@ -61,7 +68,7 @@ seam_conversation seam_relink(seam_arena *arena, const seam_conversation *conver
         const bool repeats = i > 0 && transcript->calls[i - 1]->step == call->step;
         if (call->incoming || !call->step || !seam_step_is_call(call->step) || repeats)
             continue;
-        const seam_step step = linked(&l, arena, *call->step);
+        const seam_step step = linked(&l, arena, call);
         if (step.args != call->step->args)
             result = seam_conversation_replace(arena, result,
                                                (size_t)(call->step - conversation->steps), step);

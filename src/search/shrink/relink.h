@@ -5,7 +5,7 @@
 
 #include "model/transcript.h"
 
-/* The conversation with a reference in place of each value that an earlier result brought first.
+/* The conversation with a reference to the result that first brought each value that it sends.
  * `transcript` is from playing it. Shares its steps if there is none. */
 seam_conversation seam_relink(seam_arena *arena, const seam_conversation *conversation,
                               const seam_transcript *transcript);

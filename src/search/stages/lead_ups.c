@@ -5,6 +5,19 @@
 
 enum { MOST_NEEDS = 3, MOST_TRIED = 48 };
 
+typedef struct {
+    const seam_method **items;
+    size_t count, next;
+} dependents;
+
+static void hear(seam_core *core, void *state, const seam_notice *notice)
+{
+    dependents *waiting = state;
+    if (notice->kind == SEAM_NOTICE_DEPENDENT)
+        SEAM_PUSH(&core->arena, waiting->items, waiting->count,
+                  notice->conversation->steps[notice->conversation->count - 1].method);
+}
+
 static seam_conversation steps_of(const seam_recipe *recipe)
 {
     seam_conversation conversation = recipe->entry->conversation;
@@ -56,12 +69,16 @@ static void seek_lead_up(seam_core *core, const seam_method *method)
 
 static bool run_urgent(seam_core *core, void *state)
 {
-    (void)state;
-    const seam_method *method = core->leftovers.dependent;
-    if (method && seam_core_restart(core, SEAM_RESTART_EVIDENCE))
-        seek_lead_up(core, method);
-    core->leftovers.dependent = NULL;
-    return method != NULL;
+    dependents *waiting = state;
+    if (waiting->next == waiting->count || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+        return false;
+    seek_lead_up(core, waiting->items[waiting->next++]);
+    return true;
 }
 
-const seam_stage seam_stage_lead_ups = {.name = "lead-ups", .run_urgent = run_urgent};
+const seam_stage seam_stage_lead_ups = {
+    .name = "lead-ups",
+    .size = sizeof(dependents),
+    .hear = hear,
+    .run_urgent = run_urgent,
+};

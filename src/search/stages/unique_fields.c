@@ -7,7 +7,7 @@
 /* A gRPC request mostly wraps a whole record, and has its id after that. */
 enum { MOST_SITES_TRIED = 12, MOST_SITES_OF_A_MESSAGE = 63 };
 
-/* Each ends with the first success of a method. */
+/* Each ends with the first success of a method, or with a later call that took a restart. */
 typedef struct {
     seam_conversation *items;
     size_t count, next;
@@ -16,7 +16,7 @@ typedef struct {
 static void hear(seam_core *core, void *state, const seam_notice *notice)
 {
     successes *waiting = state;
-    if (notice->kind == SEAM_NOTICE_FIRST_SUCCESS)
+    if (notice->kind == SEAM_NOTICE_FIRST_SUCCESS || notice->kind == SEAM_NOTICE_CLEARED)
         SEAM_PUSH(&core->arena, waiting->items, waiting->count,
                   seam_conversation_clone(&core->arena, *notice->conversation));
 }
