@@ -193,6 +193,28 @@ static bool guess_addresses(guesser *g, seam_pattern *pattern)
     return g->found.count > before;
 }
 
+/* A pattern for a date mostly counts digits, and no calendar has the day 0000-00-00. */
+static void guess_dates(guesser *g, seam_pattern *pattern)
+{
+    static const char *const dates[] = {"2000-01-01",
+                                        "2024-02-29",
+                                        "2000-01-01T00:00:00Z",
+                                        "2000-01-01T00:00:00",
+                                        "2000-01-01T00:00",
+                                        "2000-01-01 00:00",
+                                        "2000-01",
+                                        "01/01/2000",
+                                        "01.01.2000"};
+    const seam_bytes plainest = seam_pattern_sample(g->s->arena, pattern, NULL, 0, &g->s->steps);
+    if (seam_bytes_find(plainest, seam_bytes_of("0000")) == SIZE_MAX)
+        return;
+    for (size_t i = 0; i < SEAM_COUNT(dates); i++)
+        if (seam_pattern_match(pattern, SEAM_REGEX_ECMA, seam_bytes_of(dates[i]), &g->s->steps) ==
+                SEAM_JSON_YES &&
+            strlen(dates[i]) == plainest.size)
+            add_text(g, seam_bytes_of(dates[i]));
+}
+
 static void guess_from_pattern(guesser *g, seam_pattern *pattern, const size_t *lengths,
                                size_t count)
 {
@@ -200,6 +222,8 @@ static void guess_from_pattern(guesser *g, seam_pattern *pattern, const size_t *
     seam_rng *rng = g->s->liberty > 0 ? &g->s->rng : NULL;
     if (guess_addresses(g, pattern))
         return;
+    if (!rng)
+        guess_dates(g, pattern);
     const seam_bytes shortest = seam_pattern_sample(arena, pattern, rng, 0, &g->s->steps);
     const size_t least = seam_text_length(shortest, false);
     add_text(g, shortest);

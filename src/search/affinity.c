@@ -239,6 +239,12 @@ static bool is_of_the_kind(const seam_output *output, const seam_need *need)
            seam_words_overlap(output->context, need->words >> 16);
 }
 
+bool seam_output_suits(const seam_output *output, const seam_need *need)
+{
+    return is_of_the_kind(output, need) || (need->words >> 16 && output->words == need->words) ||
+           seam_output_affinity(output, need) >= PROVEN;
+}
+
 /* Shallow producers that need little themselves, and shallow outputs, are the likeliest to give a
  * value. A list shows what is there already, which after a fresh start is nothing. */
 static size_t producer_weight(const seam_catalog *catalog, const seam_output *output,

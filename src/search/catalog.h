@@ -138,6 +138,8 @@ enum { SEAM_LIKELY_ID = 16 };
 /* How well the output would serve; 0 if it cannot. */
 unsigned seam_output_affinity(const seam_output *output, const seam_need *need);
 
+/* Whether names or experience say that it is an id of the very kind that is wanted. */
+bool seam_output_suits(const seam_output *output, const seam_need *need);
 bool seam_output_is_in_list(const seam_output *output);
 
 /* The outputs of callable methods that would best serve, of those with at least that affinity. */

@@ -45,12 +45,23 @@ static size_t substance_of(const seam_value *value)
     return substance;
 }
 
-/* An id that is spelled out was mostly right by luck, and for one run of the target. */
+/* The first list may only be the protocol's wrapping. */
+static bool is_from_a_list(const seam_value *value)
+{
+    for (size_t i = 2; value->kind == SEAM_VALUE_REFERENCE && i < value->reference->hop_count; i++)
+        if (value->reference->hops[i].kind == SEAM_HOP_ITEM)
+            return true;
+    return false;
+}
+
+/* An id that is spelled out was mostly right by luck, and for one run of the target. So was one
+ * from a list, which shows what other conversations left. */
 static size_t lucky_ids_in(const seam_value *args)
 {
     size_t count = 0;
     for (size_t i = 0; i < args->count; i++)
-        count += !seam_value_refers(args->items[i]) && seam_name_is_id_like(args->names[i]);
+        count += (!seam_value_refers(args->items[i]) || is_from_a_list(args->items[i])) &&
+                 seam_name_is_id_like(args->names[i]);
     return count;
 }
 

@@ -245,16 +245,32 @@ static const seam_value *generate_handle(place at, const seam_shape *shape)
                              again ? 1 + (uint32_t)seam_draft_below(draft, last) : last + 1);
 }
 
+/* Any id looks likely for `petId`, but one at hand will not do if a method is known to make pets.
+ */
+static bool is_of_another_kind(const seam_draft *draft, const seam_need *need,
+                               const seam_value *link)
+{
+    const seam_producers *makers = seam_catalog_producers(draft->catalog, need, SEAM_LIKELY_ID);
+    const seam_output *at_hand =
+        seam_catalog_output_at(draft->catalog, &draft->conversation, link->reference);
+    return !draft->aliasing && at_hand && !seam_output_suits(at_hand, need) && makers->count > 0 &&
+           seam_output_suits(makers->items[0].output, need);
+}
+
 /* An id or other value from earlier in the conversation, where one seems to be wanted. */
 static const seam_value *generate_link(place at, const seam_shape *shape)
 {
     seam_draft *draft = at.draft;
     const seam_need need = seam_need_of(draft->catalog, shape, at.method, at.name);
-    const seam_value *link = NULL;
+    const seam_value *link = NULL, *made;
     if (!seam_draft_chance(draft, 15)) {
         link = seam_draft_link(draft, &need, SEAM_LIKELY_ID);
         if (need.id_like && (!link || seam_draft_chance(draft, 10)))
             link = seam_draft_new_link(draft, &need, SEAM_LIKELY_ID);
+        else if (need.id_like && is_of_another_kind(draft, &need, link) &&
+                 !seam_draft_chance(draft, 25) &&
+                 (made = seam_draft_new_link(draft, &need, SEAM_LIKELY_ID)))
+            link = made;
     }
     if (!link && seam_draft_chance(draft, need.id_like ? 40 : 12))
         link = seam_draft_link(draft, &need, 1);
