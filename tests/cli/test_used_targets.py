@@ -28,12 +28,13 @@ def find(kind, key):
 """
 
 
-class UsedTargets(SeamTest):
-    def serve(self, code, methods):
+class Served(SeamTest):
+    def serve(self, code, methods, description=""):
         """The words that name the target. A parameter whose name ends in "?" is optional."""
         result = {"type": ["object", "null"], "properties": {"id": TEXT}}
         listed = [
-            {"name": name, "paramStructure": "by-name", "result": {"name": "result", "schema": result},
+            {"name": name, "description": description, "paramStructure": "by-name",
+             "result": {"name": "result", "schema": result},
              "params": [{"name": key.rstrip("?"), "required": key[-1] != "?", "schema": schema}
                         for key, schema in params.items()]}
             for name, params in methods.items()
@@ -43,11 +44,14 @@ class UsedTargets(SeamTest):
         self.write("methods.py", PRELUDE + textwrap.dedent(code))
         return "--valid-only", "--openrpc", "api.json", "--", sys.executable, "-B", "server.py"
 
-    def failure(self, code, methods, runs):
-        (finding,) = self.search("--first", *self.serve(code, methods), runs=runs, status=1)["findings"]
+    def failure(self, code, methods, runs, *flags, description=""):
+        target = self.serve(code, methods, description)
+        (finding,) = self.search("--first", *flags, *target, runs=runs, status=1)["findings"]
         self.assertEqual(finding["check"], "internal-error")
         return self.steps_of(finding)
 
+
+class UsedTargets(Served):
     def test_dates_that_are_taken_move_together(self):
         code = """
             def reserve(arrival, departure):
@@ -102,6 +106,85 @@ class UsedTargets(SeamTest):
         """
         methods = {"add_shelf": {}, "add_book": {"shelf_id": TEXT}, "lend": {"book_id": TEXT}}
         self.assertEqual(len(self.failure(code, methods, runs=len(methods))), 3)
+
+    def test_each_of_two_ids_comes_from_its_own_maker(self):
+        code = """
+            def add_book():
+                return make("book")
+
+            def add_reader():
+                return make("reader")
+
+            def lend(book_id, reader_id):
+                find("book", book_id) and find("reader", reader_id)["loans"]
+        """
+        methods = {"add_book": {}, "add_reader": {}, "lend": {"book_id": TEXT, "reader_id": TEXT}}
+        self.assertEqual(len(self.failure(code, methods, runs=len(methods))), 3)
+
+    def test_a_cycle_of_calls_is_made_a_second_time(self):
+        code = """
+            def add_boat():
+                return make("boat", state="moored", log=[])
+
+            def change(boat_id, old, new):
+                boat = find("boat", boat_id)
+                if boat["state"] is not old:
+                    raise ValueError("not now")
+                boat["state"] = new
+                return boat
+
+            def sail(boat_id):
+                change(boat_id, "moored", "out")["log"].append(1)
+
+            def strand(boat_id):
+                change(boat_id, "out", "aground")
+
+            def tow(boat_id):
+                change(boat_id, "aground", "docked")
+
+            def mend(boat_id):
+                del change(boat_id, "docked", "moored")["log"]
+        """
+        methods = {"add_boat": {}, **{name: {"boat_id": TEXT} for name in ("sail", "strand", "tow", "mend")}}
+        self.assertEqual(len(self.failure(code, methods, 250)), 6)
+
+    def test_a_call_gets_the_calls_that_it_needs_but_does_not_name(self):
+        code = """
+            stock = []
+
+            def order():
+                if not stock:
+                    raise ValueError("sold out")
+                stock.clear()
+                return make("order")
+
+            def cancel(order_id):
+                find("order", order_id)
+
+            def deliver():
+                stock.append(1)
+        """
+        methods = {"deliver": {}, "order": {}, "cancel": {"order_id": TEXT}}
+        summary = self.search(*self.serve(code, methods), runs=400)
+        (kept,) = [stage["kept"] for stage in summary["stages"] if stage["name"] == "lead-ups"]
+        self.assertEqual(kept, 1)
+        cancel = summary["methods"][2]
+        self.assertGreater(cancel["accepted"], cancel["calls"] / 5)
+
+    def test_a_text_that_is_taken_only_once_is_renewed_however_late_it_shows(self):
+        code = """
+            def add_bike(frame=""):
+                if frame and not (frame.startswith("WTU-2019-") and frame[9:].isdigit()):
+                    raise ValueError("a frame number looks like WTU-2019-1234")
+                if frame and any(row["frame"] == frame for row in rows("bike")):
+                    raise ValueError("taken")
+                print(frame, file=open(sys.argv[1], "a"))
+                return make("bike", frame=frame)
+        """
+        frames = self.write("log/frames", "")
+        target = self.serve("import sys\n" + textwrap.dedent(code), {"add_bike": {"frame?": TEXT}})
+        self.search("--allow-write", frames.parent, "--no-coverage", *target, frames, runs=600)
+        self.assertGreater(len({line for line in frames.read_text().split() if len(line) == 13}), 30)
 
     def test_an_object_is_moved_to_a_second_one_between_two_calls(self):
         code = """
@@ -169,6 +252,23 @@ class UsedTargets(SeamTest):
             root.weigh(book_id: $1.key)
         """
         self.assertEqual(len(self.shrunk(code, methods, steps)), 3)
+
+    def test_a_list_that_only_hands_on_an_id_is_dropped(self):
+        code = """
+            def add_book():
+                key = secrets.token_hex(2)
+                tables.setdefault("book", {})[key] = {}
+                return {"key": key}
+
+            def books():
+                return {"books": [{"key": key} for key in tables.get("book", {})]}
+
+            def weigh(book_id):
+                find("book", book_id)["grams"]
+        """
+        methods = {"add_book": {}, "books": {}, "weigh": {"book_id": TEXT}}
+        steps = "root.add_book()\n$1 = root.books()\nroot.weigh(book_id: $1.books[0].key)\n"
+        self.assertEqual(self.shrunk(code, methods, steps), ["$1 = root.add_book()", "root.weigh(book_id: $1.key)"])
 
     def test_a_step_is_dropped_although_a_used_target_seems_to_need_it(self):
         code = """

@@ -1,4 +1,4 @@
-foreach(name dictionary shrink relink mutate search)
+foreach(name dictionary prose shrink relink mutate search)
   seam_test(search/${name} test_support test_breeder seam_search)
 endforeach()
 

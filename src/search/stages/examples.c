@@ -90,11 +90,14 @@ static seam_values texts_for(seam_arena *arena, const seam_sites *sites, size_t 
     return fitting;
 }
 
+/* A call that is accepted is kept, since without coverage its reply may show nothing new. */
 static bool is_accepted(seam_core *core, const seam_conversation *variant)
 {
     const seam_attempt attempt =
         seam_core_avoids(core, variant) ? (seam_attempt){0} : seam_core_attempt(core, variant);
-    if (attempt.play)
+    if (attempt.play && attempt.last == SEAM_OUTCOME_OK && !core->options.stepwise)
+        seam_core_adopt(core, variant, attempt.play);
+    else if (attempt.play)
         seam_core_triage(core, variant, attempt.play, SEAM_TRIAGE_AS_IS);
     return attempt.play && attempt.last == SEAM_OUTCOME_OK;
 }
