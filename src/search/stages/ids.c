@@ -7,7 +7,8 @@
 
 enum {
     MOST_TESTS_OF_A_FIELD = 8,
-    FIRST_GUESSES = 128,
+    FIRST_GUESSES = 128, /* for each field */
+    MOST_FIELDS_GUESSED = 3,
     CALLS_FOR_A_GUESS = 256,
     GUESSES_IN_A_TURN = 4
 };
@@ -207,16 +208,26 @@ static void guess(seam_core *core, ids *s, const seam_method *method, bool disco
     }
 }
 
+/* Several fields may all have to be right at once. */
+static uint64_t guesses_due(const seam_core *core, const seam_method *method)
+{
+    uint64_t fields = 0;
+    for (size_t i = 0; i < method->params->field_count; i++)
+        fields += !method->params->fields[i].off_schema;
+    return FIRST_GUESSES * SEAM_MIN(SEAM_MAX(fields, 1U), (uint64_t)MOST_FIELDS_GUESSED) +
+           core->calls / CALLS_FOR_A_GUESS;
+}
+
 /* Guesses for the method, of those that have never succeeded, that has had the fewest. */
 static bool run(seam_core *core, void *state)
 {
     ids *s = state;
     const seam_method *method = NULL;
-    uint64_t fewest = FIRST_GUESSES + core->calls / CALLS_FOR_A_GUESS;
+    uint64_t fewest = UINT64_MAX;
     for (size_t i = 0; i < core->catalog.callable_count; i++) {
         const seam_method *other = seam_core_method(core, i);
         if (other->off_schema || other->waits || core->methods[other->index].has_succeeded ||
-            *guesses_for(core, s, other) >= fewest)
+            *guesses_for(core, s, other) >= SEAM_MIN(fewest, guesses_due(core, other)))
             continue;
         fewest = *guesses_for(core, s, method = other);
     }
