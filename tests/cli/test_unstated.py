@@ -82,6 +82,18 @@ class Limits(Served):
         self.assertEqual(self.failure(code, {"crate": {"size": size}}, 200, "--no-coverage"),
                          ['root.crate(size: "437x221")'])  # fmt: skip
 
+    def test_a_decimal_number_in_a_text(self):
+        code = """
+            import re
+
+            def brine(salt):
+                if not re.fullmatch(r"[0-9]{1,2}([.][0-9])?%", salt) or float(salt[:-1]) > 13 * 2:
+                    raise ValueError("it does not dissolve")
+                return {"days": list(range(13 * 2))[int(float(salt[:-1]))]}
+        """
+        salt = {**TEXT, "description": "For example: 3.5%"}
+        self.assertEqual(self.failure(code, {"brine": {"salt": salt}}, 100, "--no-coverage"), ['root.brine(salt: "26%")'])
+
 
 if __name__ == "__main__":
     unittest.main()

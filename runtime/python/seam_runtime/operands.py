@@ -23,6 +23,7 @@ Site = tuple[int, int, Any]
 Question = tuple[int, object, object]
 
 MOST_MEMBERS = 64
+LONGEST_TABLE = 16
 COLLECTIONS: tuple[Any, ...] = (dict, list, tuple, set, frozenset, deque, type({}.keys()), type({}.values()))
 TELLING = (str, bytes, int, float, enum.Enum, re.Pattern, range, *COLLECTIONS)
 
@@ -135,6 +136,9 @@ def log(place: int, site: Site, first: object, second: object) -> None:
     asked, literal, _ = site
     if literal == 1:
         first, second = second, first
+    if asked == KEY and type(first) in (tuple, list) and type(second) is int and len(first) <= LONGEST_TABLE:
+        # Each table has an end of its own to aim an index at.
+        asked, literal, first, second = ORDER, 2, second, len(first)
     entries = [packed for index, question in enumerate(islice(questions(asked, literal, first, second), 4 * MOST_MEMBERS))
                if (packed := entry((place + index) % (1 << 64) or 1, literal != 0, question))]
     if entries:

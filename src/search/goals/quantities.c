@@ -30,14 +30,43 @@ static size_t read_digits(seam_bytes text, size_t at, seam_amount *amount)
     return end - at;
 }
 
+static bool is_digit_at(seam_bytes text, size_t at)
+{
+    return at < text.size && isdigit((uint8_t)text.data[at]);
+}
+
+static bool is_point_at(seam_bytes text, size_t at)
+{
+    return is_digit_at(text, at - 1) && is_digit_at(text, at + 1) && text.data[at] == '.';
+}
+
+/* The digits at `whole` with their fraction. Its size is 0 if there is none, as in "1.2.3". */
+static seam_quantity with_fraction(seam_bytes text, seam_quantity whole)
+{
+    const size_t point = whole.at + whole.size;
+    seam_amount fraction = 0;
+    const size_t places = is_point_at(text, point) ? read_digits(text, point + 1, &fraction) : 0;
+    if (places == 0 || places > MOST_DIGITS || is_point_at(text, whole.at - 1) ||
+        is_point_at(text, point + 1 + places))
+        return (seam_quantity){0};
+    whole.amount = (double)(whole.amount + fraction / pow(10.0L, (seam_amount)places));
+    whole.size += 1 + places;
+    return whole;
+}
+
 static size_t add_text_quantities(seam_bytes text, seam_quantity *found, size_t count)
 {
     for (size_t at = 0; at < text.size && count < SEAM_MOST_QUANTITIES / 2; at++) {
         seam_amount amount;
         const size_t size = read_digits(text, at, &amount);
-        if (size > 0 && size <= MOST_DIGITS)
-            found[count++] = (seam_quantity){SEAM_QUANTITY_DIGITS, amount, at, size};
+        const seam_quantity whole = {SEAM_QUANTITY_DIGITS, amount, at, size};
         at += size;
+        if (size == 0 || size > MOST_DIGITS)
+            continue;
+        const seam_quantity decimal = with_fraction(text, whole);
+        if (decimal.size > 0)
+            found[count++] = decimal;
+        found[count++] = whole;
     }
     for (const char *mark = separators; *mark && count < SEAM_MOST_QUANTITIES; mark++) {
         seam_quantity parts = {.kind = SEAM_QUANTITY_PARTS, .amount = 1};
@@ -83,11 +112,6 @@ static void spell_bytes(char *into, seam_quantity form, uint64_t number)
     for (size_t i = 0; i < form.size; i++)
         into[form.kind == SEAM_QUANTITY_BIG_ENDIAN ? form.size - 1 - i : i] =
             (char)(number >> 8 * i);
-}
-
-static bool is_digit_at(seam_bytes text, size_t at)
-{
-    return at < text.size && isdigit((uint8_t)text.data[at]);
 }
 
 /* A check digit comes last, and the fields of a header come first. Leading zeros are taken in, up
@@ -179,7 +203,8 @@ static const seam_value *with_spelling(seam_arena *arena, const seam_value *stri
 static const seam_value *with_digits(seam_arena *arena, const seam_value *text,
                                      seam_quantity digits, seam_amount amount)
 {
-    const int width = digits.size < text->bytes.size ? (int)digits.size : 0;
+    const bool is_whole = !memchr(text->bytes.data + digits.at, '.', digits.size);
+    const int width = is_whole && digits.size < text->bytes.size ? (int)digits.size : 0;
     const char *spelling = amount == floor(amount)
                                ? seam_arena_printf(arena, "%0*.0Lf", width, amount)
                                : seam_value_real(arena, (double)amount, 64)->bytes.data;

@@ -35,7 +35,7 @@ static void free_state(void *state)
     seam_map_free(&l->limits);
 }
 
-/* The numbers that it is or spells, in order. */
+/* The numbers that it is or spells, in order, without the parts of a decimal one. */
 static size_t numbers_in(const seam_site *site, seam_quantity found[SEAM_MOST_QUANTITIES])
 {
     if (!site->value || (site->field && site->field->off_schema) ||
@@ -43,8 +43,8 @@ static size_t numbers_in(const seam_site *site, seam_quantity found[SEAM_MOST_QU
         return 0;
     size_t count = 0;
     for (size_t i = 0, all = seam_quantities_of(site->matched, site->value, 0, found); i < all; i++)
-        if (found[i].kind <= SEAM_QUANTITY_DIGITS && found[i].amount == floor(found[i].amount) &&
-            fabs(found[i].amount) < FARTHEST)
+        if (found[i].kind <= SEAM_QUANTITY_DIGITS && fabs(found[i].amount) < FARTHEST &&
+            (count == 0 || found[i].at >= found[count - 1].at + found[count - 1].size))
             found[count++] = found[i];
     return count <= MOST_NUMBERS ? count : 0;
 }
