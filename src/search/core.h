@@ -127,9 +127,8 @@ typedef enum {
 void seam_core_triage(seam_core *core, const seam_conversation *conversation, const seam_play *play,
                       seam_triage how);
 
-/* Takes it into the corpus, whatever it shows. NULL if it is there already. */
-const seam_entry *seam_core_adopt(seam_core *core, const seam_conversation *conversation,
-                                  const seam_play *play);
+/* Takes it into the corpus, whatever it shows. */
+void seam_core_adopt(seam_core *core, const seam_conversation *conversation, const seam_play *play);
 
 /* Plays a saved conversation, and takes it as it is if it shows anything new. */
 void seam_core_offer(seam_core *core, const seam_conversation *conversation, seam_origin origin);

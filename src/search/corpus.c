@@ -96,8 +96,11 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
         recipes->items[1 + recipes->offered++ % (SEAM_MOST_RECIPES - 1)] = recipe;
 }
 
-void seam_corpus_fix_recipe(seam_corpus *corpus, seam_recipe recipe)
+void seam_corpus_fix_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call)
 {
+    const seam_conversation tidy = seam_conversation_tidy(scratch, call);
+    const seam_recipe recipe = {seam_map_pointer(&corpus->hashes, seam_conversation_hash(&tidy)),
+                                call.count - 1};
     seam_recipes *recipes = seam_map_pointer(&corpus->recipes, step_of(&recipe)->method->index);
     recipes->items[0] = recipe;
     recipes->needs_lead_up = true;
@@ -111,9 +114,10 @@ seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conver
     if (seam_conversation_length(conversation) < conversation->count)
         return NULL;
     const seam_conversation tidy = seam_conversation_tidy(transcript->arena, *conversation);
-    if (seam_map_put(&corpus->hashes, seam_conversation_hash(&tidy))->number++ > 0)
+    seam_map_slot *slot = seam_map_put(&corpus->hashes, seam_conversation_hash(&tidy));
+    if (slot->pointer)
         return NULL;
-    seam_entry *entry = SEAM_NEW(arena, seam_entry);
+    seam_entry *entry = slot->pointer = SEAM_NEW(arena, seam_entry);
     entry->conversation = seam_conversation_clone(arena, tidy);
     const bool novel = firsts.count > 0;
     for (size_t i = 0; i < firsts.count; i += firsts.count / MOST_FIRSTS + 1)

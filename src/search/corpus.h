@@ -37,7 +37,7 @@ typedef struct {
     seam_arena arena;
     seam_entry **entries;
     size_t count;
-    seam_map hashes;  /* of the entries */
+    seam_map hashes;  /* the entries by theirs */
     seam_map recipes; /* by method index */
 } seam_corpus;
 
@@ -56,8 +56,8 @@ seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, s
 double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty);
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
 
-/* Makes it the best of its method for good. That method must have a recipe. */
-void seam_corpus_fix_recipe(seam_corpus *corpus, seam_recipe recipe);
+/* Makes an entry's conversation the best recipe of its last method for good. That must have one. */
+void seam_corpus_fix_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call);
 
 /* Whether it holds a call of the method that the target accepted. */
 bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method);

@@ -214,10 +214,9 @@ void seam_core_triage(seam_core *core, const seam_conversation *conversation, co
         seam_novelty_accept(&core->novelty, news);
 }
 
-const seam_entry *seam_core_adopt(seam_core *core, const seam_conversation *conversation,
-                                  const seam_play *play)
+void seam_core_adopt(seam_core *core, const seam_conversation *conversation, const seam_play *play)
 {
-    return admit(core, conversation, play, news_of(core, play), SEAM_ORIGIN_NEW);
+    admit(core, conversation, play, news_of(core, play), SEAM_ORIGIN_NEW);
 }
 
 static bool calls_skipped(const seam_core *core, const seam_conversation *conversation)

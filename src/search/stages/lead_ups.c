@@ -47,32 +47,35 @@ static seam_conversation with_next_need(seam_core *core, seam_conversation call)
     return (seam_conversation){0};
 }
 
-static void seek_lead_up(seam_core *core, const seam_method *method)
+/* The target must have just been restarted. */
+static bool finds_lead_up(seam_core *core, seam_conversation call)
 {
-    seam_conversation call = steps_of(&seam_corpus_recipes(&core->corpus, method)->items[0]);
     for (int need = 0; need < MOST_NEEDS && seam_conversation_has_only_calls(&call); need++) {
         call = with_next_need(core, call);
         if (call.count == 0 || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
-            return;
+            return false;
         const seam_attempt attempt = seam_core_attempt(core, &call);
         if (!attempt.play || attempt.last != SEAM_OUTCOME_OK)
             continue;
-        const seam_entry *entry = seam_core_adopt(core, &call, attempt.play);
-        if (entry) {
-            seam_corpus_fix_recipe(&core->corpus, (seam_recipe){entry, call.count - 1});
-            seam_core_notify(core,
-                             (seam_notice){.kind = SEAM_NOTICE_LEAD_UP, .conversation = &call});
-        }
-        return;
+        seam_core_adopt(core, &call, attempt.play);
+        seam_corpus_fix_recipe(&core->corpus, &core->work, call);
+        seam_core_notify(core, (seam_notice){.kind = SEAM_NOTICE_LEAD_UP, .conversation = &call});
+        return true;
     }
+    return false;
 }
 
+/* The call that worked may ask for something rare, where a typical one suits the others. */
 static bool run_urgent(seam_core *core, void *state)
 {
     dependents *waiting = state;
     if (waiting->next == waiting->count || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
         return false;
-    seek_lead_up(core, waiting->items[waiting->next++]);
+    const seam_method *method = waiting->items[waiting->next++];
+    seam_draft typical = seam_core_draft(core, NULL, NULL);
+    if (!finds_lead_up(core, steps_of(&seam_corpus_recipes(&core->corpus, method)->items[0])) &&
+        seam_draft_invent_call(&typical, method) && seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+        finds_lead_up(core, typical.conversation);
     return true;
 }
 
