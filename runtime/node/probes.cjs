@@ -11,6 +11,7 @@ const { loaded } = require("./stacks.cjs");
 const ENTRIES_PER_PLACE = 32;
 const LOOKUPS_PER_PLACE = 4;
 const MOST_KEYS = 128;
+const LONGEST_TABLE = 16;
 
 const { getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
 const mapKeys = Map.prototype.keys;
@@ -176,7 +177,11 @@ class Probes {
 
   /** table[key] @param {number} place @param {unknown} table @param {unknown} key */
   key(place, table, key) {
-    if (this.tracing[0]) this.#lookUp(place, 0, key, table, keysOf);
+    if (!this.tracing[0]) return key;
+    // Each table has an end of its own to aim an index at.
+    if (typeof key === "number" && isPlain(table) && Array.isArray(table) && table.length <= LONGEST_TABLE)
+      this.#log(place, ASKED.order, 1, key, table.length);
+    else this.#lookUp(place, 0, key, table, keysOf);
     return key;
   }
 

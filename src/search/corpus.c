@@ -96,14 +96,15 @@ static void add_recipe(seam_corpus *corpus, seam_recipe recipe)
         recipes->items[1 + recipes->offered++ % (SEAM_MOST_RECIPES - 1)] = recipe;
 }
 
-void seam_corpus_fix_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call)
+void seam_corpus_set_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call,
+                            bool needs_lead_up)
 {
     const seam_conversation tidy = seam_conversation_tidy(scratch, call);
     const seam_recipe recipe = {seam_map_pointer(&corpus->hashes, seam_conversation_hash(&tidy)),
                                 call.count - 1};
     seam_recipes *recipes = seam_map_pointer(&corpus->recipes, step_of(&recipe)->method->index);
     recipes->items[0] = recipe;
-    recipes->needs_lead_up = true;
+    recipes->needs_lead_up = needs_lead_up;
 }
 
 seam_entry *seam_corpus_add(seam_corpus *corpus, const seam_conversation *conversation,

@@ -56,8 +56,9 @@ seam_entry *seam_corpus_pick(seam_corpus *corpus, const seam_novelty *novelty, s
 double seam_entry_claim(const seam_entry *entry, const seam_novelty *novelty);
 const seam_recipes *seam_corpus_recipes(const seam_corpus *corpus, const seam_method *method);
 
-/* Makes an entry's conversation the best recipe of its last method for good. That must have one. */
-void seam_corpus_fix_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call);
+/* Makes an entry's conversation the best recipe of its last method, which must have one. */
+void seam_corpus_set_recipe(seam_corpus *corpus, seam_arena *scratch, seam_conversation call,
+                            bool needs_lead_up);
 
 /* Whether it holds a call of the method that the target accepted. */
 bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method);

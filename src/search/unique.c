@@ -122,6 +122,7 @@ const seam_value *seam_uniques_draw(seam_uniques *uniques, seam_arena *arena, co
         if (value->kind == SEAM_VALUE_TEXT && attempt < DRAWS / 3)
             value = with_marks(uniques, arena, site, value);
         if (!seam_value_equal(value, site->value) &&
+            !seam_map_find(&uniques->taken, seam_value_hash(value, seam_site_key(site))) &&
             seam_judge(arena, site->shape, value).validity == SEAM_VALID)
             return value;
     }

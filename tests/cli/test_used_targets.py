@@ -270,6 +270,53 @@ class UsedTargets(Served):
         steps = "root.add_book()\n$1 = root.books()\nroot.weigh(book_id: $1.books[0].key)\n"
         self.assertEqual(self.shrunk(code, methods, steps), ["$1 = root.add_book()", "root.weigh(book_id: $1.key)"])
 
+    def test_a_long_history_is_cut_to_the_maker_of_a_listed_object(self):
+        code = """
+            def add_book(pages):
+                return make("book", pages=pages)
+
+            def books():
+                return {"books": [{"isbn": row["id"]} for row in rows("book")]}
+
+            def weigh(book_id):
+                return {"grams": 1 / (find("book", book_id)["pages"] != 77)}
+        """
+        methods = {"add_book": {"pages": {"type": "integer"}}, "books": {}, "weigh": {"book_id": TEXT}}
+        steps = "".join(f"root.add_book(pages: {pages})\n" for pages in range(70, 170))
+        steps += "$1 = root.books()\nroot.weigh(book_id: $1.books[7].isbn)\n"
+        self.assertEqual(self.shrunk(code, methods, steps), ["$1 = root.add_book(pages: 77)", "root.weigh(book_id: $1.id)"])
+
+    def test_a_read_that_has_crashed_breaks_no_law(self):
+        code = """
+            def add_book(title):
+                return make("book", title=title)
+
+            def hide(book_id, how):
+                find("book", book_id)["hidden"] = how
+                return {}
+
+            def books():
+                return {"books": rows("book")}
+
+            def book(book_id):
+                if find("book", book_id)["hidden"] == "refuse":
+                    raise ValueError("no such book")
+                return {}["crash"]
+        """
+        methods = {"add_book": {"title": TEXT}, "hide": {"book_id": TEXT, "how": TEXT}, "books": {}, "book": {"book_id": TEXT}}
+        _, *target = self.serve(code, methods)
+        for how, checks in (("refuse", ["inconsistent"]), ("crash", ["internal-error"])):
+            path = self.write("law.seam", textwrap.dedent(f"""\
+                seam 1
+                $1 = root.add_book(title: "zqmusaa")
+                $2 = root.hide(book_id: $1.id, how: "{how}")
+                $3 = root.books()
+                $4 = root.book(book_id: $1.id)
+                expect views-agree(write: $2, item: $4, view: $3, hides: "zqmusaa")
+            """))  # fmt: skip
+            done = self.seam("replay", "--json", path, *target, status=1)
+            self.assertEqual([finding["check"] for finding in json.loads(done.stdout)["findings"]], checks)
+
     def test_a_step_is_dropped_although_a_used_target_seems_to_need_it(self):
         code = """
             calls = []

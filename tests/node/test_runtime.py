@@ -173,6 +173,7 @@ OPERANDS = {
     '"left" != word': ("equal", "in", "left"),
     "count < 4096": ("order", 7, 4096),
     "count >= limits.most": ("order", 7, 99),
+    "[1, 2, 3][count]": ("order", 7, 3),
     "count / 2 === -0.25": ("equal", 3.5, -0.25),
     'switch (word) { case "first": case limits.name: }': ("equal", "in", "first"),
     "switch (count) { case limits.most: }": ("equal", 7, 99),

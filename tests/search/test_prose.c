@@ -17,7 +17,7 @@ static const char *examples_in(const char *prose)
 static void quotations_are_examples_and_apostrophes_are_not(void **state)
 {
     (void)state;
-    assert_string_equal(examples_in("Either \"a b\", `c.d` or \u201ce\u201d."), "a b|c.d|e|");
+    assert_string_equal(examples_in("Either \"a b\", `c+d` or \u201ce\u201d."), "a b|c+d|e|");
     assert_string_equal(examples_in("The user's name, or 'it's me' for one's own"), "it's me|");
     assert_string_equal(examples_in("Don't use the users' \"ids"), "");
 }
@@ -41,6 +41,14 @@ static void a_template_is_filled_in(void **state)
     assert_string_equal(examples_in("Write the week as YYYY-Www."), "2024-W23|");
 }
 
+static void hosts_and_files_are_left_out(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        examples_in("e.g. https://a/b, /var/lib, ~/notes, ../up, b.cd, me@b.cd, 1.2.3"), "1.2.3|");
+    assert_string_equal(examples_in("such as 10.0.0.1, fe80::1, localhost:80 or a/b"), "a/b|");
+}
+
 static void a_long_text_gives_only_a_few(void **state)
 {
     (void)state;
@@ -54,6 +62,7 @@ int main(void)
         cmocka_unit_test(quotations_are_examples_and_apostrophes_are_not),
         cmocka_unit_test(a_cue_begins_a_list_that_ends_with_its_sentence),
         cmocka_unit_test(a_template_is_filled_in),
+        cmocka_unit_test(hosts_and_files_are_left_out),
         cmocka_unit_test(a_long_text_gives_only_a_few),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "search/generate/prose.h"
 
 #include "base/buffer.h"
+#include "base/regex.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -73,6 +74,12 @@ static seam_bytes filled_in(seam_arena *arena, seam_bytes text)
     return seam_buffer_finish(&out, arena);
 }
 
+bool seam_may_be_address(seam_bytes text)
+{
+    return seam_regex_test(
+        "://|::|^(?:~|\\.{0,2}/)|(?i:localhost|\\w\\.[a-z]{2})|\\d(?:\\.\\d+){3}", text);
+}
+
 static void add(const reader *r, size_t from, size_t to)
 {
     seam_bytes text = seam_bytes_slice(r->prose, from, to);
@@ -80,6 +87,8 @@ static void add(const reader *r, size_t from, size_t to)
         !seam_utf8_valid(text))
         return;
     text = is_template(text) ? filled_in(r->arena, text) : seam_arena_copy(r->arena, text);
+    if (seam_may_be_address(text))
+        return;
     for (size_t i = 0; i < r->examples->count; i++)
         if (seam_bytes_equal(r->examples->items[i]->bytes, text))
             return;

@@ -7,7 +7,7 @@
 #include "search/generate/prose.h"
 #include "search/goals/names.h"
 
-enum { MOST_FIELDS = 32, TRIES_WHILE_REFUSED = 4, REFUSALS_READ = 16 };
+enum { MOST_FIELDS = 32, TRIES_WHILE_REFUSED = 4, REFUSALS_READ = 16, LONGEST_DESCRIPTION = 4096 };
 
 typedef struct {
     const seam_entry *entry;
@@ -55,6 +55,7 @@ static void add_described(seam_arena *arena, const seam_value *description, seam
 {
     seam_bytes rest =
         description && description->kind == SEAM_VALUE_TEXT ? description->bytes : (seam_bytes){0};
+    rest.size = SEAM_MIN(rest.size, LONGEST_DESCRIPTION + 0U);
     while (rest.size > 0) {
         const seam_bytes line = seam_bytes_take_line(&rest);
         if (name.size == 0 || seam_bytes_find(line, name) != SIZE_MAX)

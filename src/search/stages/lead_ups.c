@@ -25,6 +25,17 @@ static seam_conversation steps_of(const seam_recipe *recipe)
     return conversation;
 }
 
+/* With no test for leftover state, since that may restart the target. NULL if it is refused. */
+static const seam_play *play_accepted(seam_core *core, const seam_conversation *call)
+{
+    const seam_trial trial = seam_core_play_once(core, call, false);
+    return trial.play && !trial.loss &&
+                   seam_transcript_outcome_of(&trial.play->transcript,
+                                              &call->steps[call->count - 1]) == SEAM_OUTCOME_OK
+               ? trial.play
+               : NULL;
+}
+
 /* Puts one method's recipe after another before `call`, until that is accepted. What each leaves
  * behind stays, so the last is needed, but may not be enough. Empty if none helps. */
 static seam_conversation with_next_need(seam_core *core, seam_conversation call)
@@ -41,26 +52,26 @@ static seam_conversation with_next_need(seam_core *core, seam_conversation call)
         draft.position = draft.conversation.count;
         if (seam_conversation_has_only_calls(&draft.conversation) &&
             seam_draft_borrow(&draft, &call, 0, call.count) &&
-            seam_core_attempt(core, &draft.conversation).last == SEAM_OUTCOME_OK)
+            play_accepted(core, &draft.conversation))
             return draft.conversation;
     }
     return (seam_conversation){0};
 }
 
-/* The target must have just been restarted. */
 static bool finds_lead_up(seam_core *core, seam_conversation call)
 {
-    for (int need = 0; need < MOST_NEEDS && seam_conversation_has_only_calls(&call); need++) {
-        call = with_next_need(core, call);
-        if (call.count == 0 || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
-            return false;
-        const seam_attempt attempt = seam_core_attempt(core, &call);
-        if (!attempt.play || attempt.last != SEAM_OUTCOME_OK)
-            continue;
-        seam_core_adopt(core, &call, attempt.play);
-        seam_corpus_fix_recipe(&core->corpus, &core->work, call);
-        seam_core_notify(core, (seam_notice){.kind = SEAM_NOTICE_LEAD_UP, .conversation = &call});
-        return true;
+    for (int needs = 0; call.count > 0 && seam_conversation_has_only_calls(&call) &&
+                        seam_core_restart(core, SEAM_RESTART_EVIDENCE);
+         needs++) {
+        const seam_play *play = play_accepted(core, &call);
+        if (play) {
+            seam_core_adopt(core, &call, play);
+            seam_corpus_set_recipe(&core->corpus, &core->work, call, needs > 0);
+            seam_core_notify(core,
+                             (seam_notice){.kind = SEAM_NOTICE_LEAD_UP, .conversation = &call});
+            return true;
+        }
+        call = needs < MOST_NEEDS ? with_next_need(core, call) : (seam_conversation){0};
     }
     return false;
 }
@@ -69,12 +80,13 @@ static bool finds_lead_up(seam_core *core, seam_conversation call)
 static bool run_urgent(seam_core *core, void *state)
 {
     dependents *waiting = state;
-    if (waiting->next == waiting->count || !seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+    if (waiting->next == waiting->count)
         return false;
     const seam_method *method = waiting->items[waiting->next++];
+    const seam_recipes *recipes = seam_corpus_recipes(&core->corpus, method);
     seam_draft typical = seam_core_draft(core, NULL, NULL);
-    if (!finds_lead_up(core, steps_of(&seam_corpus_recipes(&core->corpus, method)->items[0])) &&
-        seam_draft_invent_call(&typical, method) && seam_core_restart(core, SEAM_RESTART_EVIDENCE))
+    if (!recipes->needs_lead_up && !finds_lead_up(core, steps_of(&recipes->items[0])) &&
+        seam_draft_invent_call(&typical, method))
         finds_lead_up(core, typical.conversation);
     return true;
 }

@@ -3,8 +3,8 @@
 #include "search/stages/stages.h"
 
 #include "search/generate/boundaries.h"
+#include "search/generate/prose.h"
 #include "search/goals/quantities.h"
-#include "search/goals/slice.h"
 
 #include <ctype.h>
 #include <tgmath.h>
@@ -39,7 +39,8 @@ static void free_state(void *state)
 static size_t numbers_in(const seam_site *site, seam_quantity found[SEAM_MOST_QUANTITIES])
 {
     if (!site->value || (site->field && site->field->off_schema) ||
-        site->matched->kind == SEAM_SHAPE_ENUM || site->matched->format)
+        site->matched->kind == SEAM_SHAPE_ENUM || site->matched->format ||
+        (site->value->kind == SEAM_VALUE_TEXT && seam_may_be_address(site->value->bytes)))
         return 0;
     size_t count = 0;
     for (size_t i = 0, all = seam_quantities_of(site->matched, site->value, 0, found); i < all; i++)
@@ -126,7 +127,8 @@ static void bisect(limits *l, number *n, size_t position, int direction)
     }
     const uint64_t key = seam_hash_bytes(site->name, 2 * position + (direction > 0));
     int64_t guess = (int64_t)seam_map_number(&l->limits, key);
-    if (site->matched->kind == SEAM_SHAPE_INTEGER && site->matched->max < FARTHEST && direction > 0)
+    if (site->matched->kind == SEAM_SHAPE_INTEGER && site->matched->max > taken &&
+        site->matched->max < refused)
         guess = (int64_t)site->matched->max;
     for (int turn = 0; (refused - taken) * direction > 1 && !n->core->over; turn++) {
         const int64_t hint = guess + turn * direction;

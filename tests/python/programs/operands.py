@@ -18,6 +18,7 @@ print(word in ("one", "two"), "part" in word, word in TABLE, number in range(10,
 print(word.startswith(("pre", "fore")), word.endswith("post"), word.split("::"))
 print({"got": 1}.get(word), {word: 1}.get("option"), {"indexed": 1, word: 2}[word])
 print(re.fullmatch(r"\d+x", word), SHAPE.search(word), re.sub("old", "new", word))
+print(tuple("abcdefghi")[number])
 match word:
     case "case" | Mode.FAST:
         pass
