@@ -65,6 +65,10 @@ class Operands(SeamTest):
     def test_a_number_that_is_parsed_and_scaled(self):
         self.condition("number(minutes) * 60 == 442_020", minutes=TEXT)
 
+    def test_a_decimal_number_in_a_text_beside_a_limit_that_cannot_be_met(self):
+        test = r"(m := re.fullmatch(r'(\d\.\d+):(\d)', s)) and (float(m[1]) * 8 == 65 or float(m[1]) * 7 == 1000)"
+        self.condition(test, s={**TEXT, "examples": ["2.39:1"]})
+
     def test_the_hundreds_of_a_number(self):
         self.condition("(p := divmod(number(code), 100))[1] == 37 and p[0] == 613", code=TEXT)
 

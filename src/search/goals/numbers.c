@@ -160,9 +160,14 @@ static bool isolate(seam_arena *arena, lever *l)
     const bool is_product = l->operand == l->slope * l->quantity.amount;
     const seam_quantity *all = l->input->quantities;
     const seam_value *before = l->value;
-    for (size_t i = l->input->quantity_count; i-- > 0;)
-        if (all[i].kind == SEAM_QUANTITY_DIGITS && all[i].at != l->quantity.at)
+    /* A decimal number comes just before its parts, and only those keep their width. */
+    for (size_t i = l->input->quantity_count, end = SIZE_MAX; i-- > 0;) {
+        if (all[i].kind != SEAM_QUANTITY_DIGITS || all[i].at + all[i].size > end)
+            continue;
+        end = all[i].at;
+        if (end < l->quantity.at || end >= l->quantity.at + l->quantity.size)
             l->value = seam_quantity_set(arena, l->value, all[i], is_product);
+    }
     l->slope = is_product ? 1 : l->slope;
     l->operand = l->slope * l->quantity.amount;
     return !seam_value_equal(l->value, before);
