@@ -121,33 +121,6 @@ class UsedTargets(Served):
         methods = {"add_book": {}, "add_reader": {}, "lend": {"book_id": TEXT, "reader_id": TEXT}}
         self.assertEqual(len(self.failure(code, methods, runs=len(methods))), 3)
 
-    def test_a_cycle_of_calls_is_made_a_second_time(self):
-        code = """
-            def add_boat():
-                return make("boat", state="moored", log=[])
-
-            def change(boat_id, old, new):
-                boat = find("boat", boat_id)
-                if boat["state"] is not old:
-                    raise ValueError("not now")
-                boat["state"] = new
-                return boat
-
-            def sail(boat_id):
-                change(boat_id, "moored", "out")["log"].append(1)
-
-            def strand(boat_id):
-                change(boat_id, "out", "aground")
-
-            def tow(boat_id):
-                change(boat_id, "aground", "docked")
-
-            def mend(boat_id):
-                del change(boat_id, "docked", "moored")["log"]
-        """
-        methods = {"add_boat": {}, **{name: {"boat_id": TEXT} for name in ("sail", "strand", "tow", "mend")}}
-        self.assertEqual(len(self.failure(code, methods, 250)), 6)
-
     def test_a_call_gets_the_calls_that_it_needs_but_does_not_name(self):
         code = """
             stock = []

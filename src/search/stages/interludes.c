@@ -36,17 +36,6 @@ static double claim_of(const struct base *base)
     return depth * depth / (base->picks + 0.5) / (seam_entry_is_open_ended(base->entry) ? 1 : 4);
 }
 
-/* Steps that bring an object back to where it began may leave something for the second time. */
-static void play_twice(seam_core *core, seam_draft draft)
-{
-    const size_t count = draft.position = draft.conversation.count;
-    size_t first = 0;
-    while (!seam_value_refers(draft.conversation.steps[first].args))
-        first++;
-    seam_mutate_copy_steps(&draft, first, count);
-    seam_play_unless_avoided(core, &draft.conversation, SEAM_TRIAGE_TRIM);
-}
-
 static bool run(seam_core *core, void *state)
 {
     const bases *all = state;
@@ -57,8 +46,6 @@ static bool run(seam_core *core, void *state)
         base = claim_of(other) > claim_of(base) ? other : base;
     base->picks++;
     seam_draft draft = seam_core_draft(core, &core->rng, base->entry);
-    if (base->picks == 1)
-        play_twice(core, draft);
     const size_t last = draft.conversation.count - 1;
     draft.position = last - (seam_draft_chance(&draft, 65) ? 0 : seam_draft_below(&draft, last));
     /* One call may be what lets another through, so a second round tries the other order. */
