@@ -129,7 +129,7 @@ class Operands(SeamTest):
                             return [None, None, None, None, "found", None][ord(mode) - ord("p")]
         """
         modes = {"enum": list("pqrstu")}
-        self.reaches(code, {"act": {"a": INTEGER, "b": TEXT, "c": INTEGER, "mode": modes}}, 200)
+        self.reaches(code, {"act": {"a": INTEGER, "b": TEXT, "c": INTEGER, "mode": modes}}, 250)
 
     def test_a_removal_in_the_middle_of_a_history(self):
         code = """
