@@ -132,13 +132,13 @@ def entry(place: int, is_constant: bool, question: Question) -> bytes | None:
     return None
 
 
-def log(place: int, site: Site, first: object, second: object) -> None:
+def log(place: int, site: Site, first: Any, second: object) -> None:
     asked, literal, _ = site
     if literal == 1:
         first, second = second, first
     if asked == KEY and type(first) in (tuple, list) and type(second) is int and len(first) <= LONGEST_TABLE:
         # Each table has an end of its own to aim an index at.
-        asked, literal, first, second = ORDER, 2, second, len(first)
+        asked, literal, second, first = ORDER, 2, len(first), second
     entries = [packed for index, question in enumerate(islice(questions(asked, literal, first, second), 4 * MOST_MEMBERS))
                if (packed := entry((place + index) % (1 << 64) or 1, literal != 0, question))]
     if entries:

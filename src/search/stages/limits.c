@@ -131,7 +131,7 @@ static void bisect(limits *l, number *n, size_t position, int direction)
         site->matched->max < refused)
         guess = (int64_t)site->matched->max;
     for (int turn = 0; (refused - taken) * direction > 1 && !n->core->over; turn++) {
-        const int64_t hint = guess + turn * direction;
+        const int64_t hint = guess + (int64_t)turn * direction;
         const bool is_hinted = turn < 2 && (hint - taken) * (refused - hint) > 0;
         const int64_t amount = is_hinted ? hint : middle_of(taken, refused);
         *(is_accepted(n, amount) ? &taken : &refused) = amount;
