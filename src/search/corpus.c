@@ -24,6 +24,13 @@ bool seam_corpus_has_recipe(const seam_corpus *corpus, const seam_method *method
     return seam_corpus_recipes(corpus, method)->count > 0;
 }
 
+seam_conversation seam_recipe_steps(const seam_recipe *recipe)
+{
+    seam_conversation conversation = recipe->entry->conversation;
+    conversation.count = recipe->place + 1;
+    return conversation;
+}
+
 static const seam_step *step_of(const seam_recipe *recipe)
 {
     return &recipe->entry->conversation.steps[recipe->place];

@@ -23,6 +23,9 @@ typedef struct {
     size_t place;
 } seam_recipe;
 
+/* The steps up to and with the call. */
+seam_conversation seam_recipe_steps(const seam_recipe *recipe);
+
 enum { SEAM_MOST_RECIPES = 24 };
 
 typedef struct {

@@ -40,9 +40,8 @@ static bool is_accepted(seam_core *core, const seam_conversation *conversation)
 static bool is_cleared(seam_core *core, const seam_method *method)
 {
     seam_leftovers *leftovers = &core->leftovers;
-    const seam_recipe *best = &seam_corpus_recipes(&core->corpus, method)->items[0];
-    seam_conversation call = best->entry->conversation;
-    call.count = best->place + 1;
+    const seam_conversation call =
+        seam_recipe_steps(&seam_corpus_recipes(&core->corpus, method)->items[0]);
     if (is_accepted(core, &call) || !seam_core_restart(core, SEAM_RESTART_LEFTOVER_STATE))
         return false;
     const bool cleared = is_accepted(core, &call);

@@ -108,8 +108,7 @@ static void combine_depths(seam_core *core, seam_map *done, const seam_method *m
     const seam_recipes *recipes = seam_corpus_recipes(&core->corpus, method);
     if (recipes->count == 0 || seam_map_put(done, method->index)->number++ > 0)
         return;
-    seam_conversation call = recipes->items[0].entry->conversation;
-    call.count = recipes->items[0].place + 1;
+    const seam_conversation call = seam_recipe_steps(&recipes->items[0]);
     const seam_sites sites = seam_sites_of(&core->work, &call.steps[call.count - 1], 1);
     for (size_t i = 1; i < sites.count; i++)
         if (sites.items[i].shape != sites.items[i].shape->wire &&

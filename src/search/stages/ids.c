@@ -117,8 +117,7 @@ static const seam_value *made_up(seam_core *core, seam_site site, bool varies)
 static void test(seam_core *core, ids *s, candidate c)
 {
     seam_arena *arena = &core->work;
-    seam_conversation conversation = c.call.entry->conversation;
-    conversation.count = c.call.place + 1;
+    const seam_conversation conversation = seam_recipe_steps(&c.call);
     const seam_step call = conversation.steps[c.call.place];
     const seam_sites sites = seam_sites_of(arena, &call, 1);
     const seam_site *site = &sites.items[c.site];

@@ -18,13 +18,6 @@ static void hear(seam_core *core, void *state, const seam_notice *notice)
                   notice->conversation->steps[notice->conversation->count - 1].method);
 }
 
-static seam_conversation steps_of(const seam_recipe *recipe)
-{
-    seam_conversation conversation = recipe->entry->conversation;
-    conversation.count = recipe->place + 1;
-    return conversation;
-}
-
 /* With no test for leftover state, since that may restart the target. NULL if it is refused. */
 static const seam_play *play_accepted(seam_core *core, const seam_conversation *call)
 {
@@ -48,7 +41,7 @@ static seam_conversation with_next_need(seam_core *core, seam_conversation call)
             recipes->items[0].place + call.count >= SEAM_LONGEST_LEAD_UP)
             continue;
         seam_draft draft = seam_core_draft(core, NULL, NULL);
-        draft.conversation = steps_of(&recipes->items[0]);
+        draft.conversation = seam_recipe_steps(&recipes->items[0]);
         draft.position = draft.conversation.count;
         if (seam_conversation_has_only_calls(&draft.conversation) &&
             seam_draft_borrow(&draft, &call, 0, call.count) &&
@@ -85,7 +78,7 @@ static bool run_urgent(seam_core *core, void *state)
     const seam_method *method = waiting->items[waiting->next++];
     const seam_recipes *recipes = seam_corpus_recipes(&core->corpus, method);
     seam_draft typical = seam_core_draft(core, NULL, NULL);
-    if (!recipes->needs_lead_up && !finds_lead_up(core, steps_of(&recipes->items[0])) &&
+    if (!recipes->needs_lead_up && !finds_lead_up(core, seam_recipe_steps(&recipes->items[0])) &&
         seam_draft_invent_call(&typical, method))
         finds_lead_up(core, typical.conversation);
     return true;

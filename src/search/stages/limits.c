@@ -68,7 +68,7 @@ static void hear(seam_core *core, void *state, const seam_notice *notice)
         !seam_conversation_has_only_calls(&entry->conversation))
         return;
     const seam_step *last = &entry->conversation.steps[entry->conversation.count - 1];
-    if (entry->refused[last->label] || last->times > 1)
+    if (entry->refused[last->label])
         return;
     const seam_sites sites = seam_sites_of(notice->transcript->arena, last, 1);
     seam_quantity found[SEAM_MOST_QUANTITIES];
