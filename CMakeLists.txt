@@ -24,6 +24,8 @@ endforeach()
 if(SEAM_TESTS)
   enable_language(CXX)
   enable_testing()
+  # A target's refusals quote __FILE__, whose length would steer a seeded search in each checkout differently.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}=. -fmacro-prefix-map=${PROJECT_BINARY_DIR}=build)
   add_subdirectory(examples)
   add_subdirectory(tests)
   add_subdirectory(bench)
