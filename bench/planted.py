@@ -233,6 +233,9 @@ SERVICES: dict[str, tuple[str, Callable[[Path, Path, Script], Launch]]] = {
     "school": ("bench/services/school", launch_typescript),
     "orchard": ("bench/services/orchard", launch_python),
     "printshop": ("bench/services/printshop", launch_go),
+    "brewery": ("bench/services/brewery", launch_typescript),
+    "museum": ("bench/services/museum", launch_python),
+    "kennel": ("bench/services/kennel", launch_go),
 }
 
 

@@ -14,16 +14,19 @@ add_custom_command(OUTPUT dist/kitchen/server.js
 
 set(go ${PROJECT_BINARY_DIR}/conda/bin/go)
 file(GLOB go_sources CONFIGURE_DEPENDS */*.go */openrpc.json)
-add_custom_command(OUTPUT go/league go/lager go/survey go/marina go/printshop
+set(go_services league lager survey marina printshop kennel)
+list(TRANSFORM go_services PREPEND go/ OUTPUT_VARIABLE go_programs)
+list(TRANSFORM go_services PREPEND ./ OUTPUT_VARIABLE go_packages)
+add_custom_command(OUTPUT ${go_programs}
   COMMAND test ! -e ${go} || ${CMAKE_COMMAND} -E env "PATH=${PROJECT_BINARY_DIR}/conda/bin:$ENV{PATH}"
     $<TARGET_FILE:seam> build -- go build -buildvcs=false -o ${CMAKE_CURRENT_BINARY_DIR}/go/
-    ./league ./lager ./survey ./marina ./printshop
+    ${go_packages}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   DEPENDS seam ${go_sources}
   COMMENT "Building the services in Go"
   VERBATIM)
 
-add_custom_target(services ALL DEPENDS dist/kitchen/server.js go/league go/lager go/survey go/marina go/printshop)
+add_custom_target(services ALL DEPENDS dist/kitchen/server.js ${go_programs})
 add_dependencies(services conda-packages)
 
 file(GLOB compiled CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -66,6 +66,15 @@ class Services(SeamTest):
     def test_printshop(self):
         self.check("printshop", 10, "conda/bin/go")
 
+    def test_brewery(self):
+        self.check("brewery", 10, self.NODE)
+
+    def test_museum(self):
+        self.check("museum", 10, "conda/bin/python3")
+
+    def test_kennel(self):
+        self.check("kennel", 10, "conda/bin/go")
+
     def test_wiki(self):
         self.check("wiki", 13, self.NODE)
 
