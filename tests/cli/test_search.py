@@ -11,9 +11,10 @@ from support import SeamTest, ipc
 
 class Wallet(SeamTest):
     def test_a_call_that_is_accepted_with_an_empty_list_is_not_yet_taken_to_work(self):
-        """Batch.add() needs no funds, but leaves nothing to commit."""
-        methods = self.search(*ipc(), runs=2000, seed=0)["methods"]
-        self.assertIn("Batch.commit", [method["name"] for method in methods if method["accepted"]])
+        """Batch.add() needs no funds, but leaves nothing to commit. One more call before it is all that it takes."""
+        for seed in range(3):
+            methods = self.search("--out", f"out-{seed}", *ipc(), runs=1600, seed=seed)["methods"]
+            self.assertIn("Batch.commit", [method["name"] for method in methods if method["accepted"]])
 
 
 class Lending(SeamTest):

@@ -8,9 +8,12 @@
 
 enum { MOST_SITES_TRIED = 12, MOST_LEAD_UPS = 48, MOST_LEADS = 5 };
 
-/* How far the search had got, by progress_of(), when a method last had each kind of turn. */
+/* What a turn tries on a method that does not work yet, from the cheapest to the dearest. */
+typedef enum { TYPICAL_CALL, LEAD_UPS, VARIANTS, REMEDIES } remedy;
+
+/* How far the search had got, by progress_of(), when a method last had each remedy. */
 typedef struct {
-    size_t tried_at[2], varied_at;
+    size_t tried_at[REMEDIES];
 } turns;
 
 typedef struct {
@@ -284,23 +287,19 @@ static size_t progress_of(const seam_core *core)
     return 1 + core->catalog.discoveries + core->corpus.recipes.count;
 }
 
-static void work_on(access_stage *a, const seam_method *method, bool thorough, size_t progress)
+static void work_on(access_stage *a, const seam_method *method, remedy how)
 {
-    seam_core *core = a->core;
-    turns *past = &a->turns[method->index];
-    seam_draft draft = seam_core_draft(core, NULL, NULL);
+    seam_draft draft = seam_core_draft(a->core, NULL, NULL);
     a->method = method;
     a->lead_count = 0;
     seam_map_clear(&a->refusals);
     if (!seam_sweep_baseline(&draft, method) ||
-        try_typical(a, draft.conversation) == SEAM_SWEEP_STOP || !thorough)
+        try_typical(a, draft.conversation) == SEAM_SWEEP_STOP)
         return;
-    if (4 * progress > 5 * past->varied_at) {
-        past->varied_at = progress;
-        vary_leads(a);
-    }
-    if (!works(core, method))
+    if (how == LEAD_UPS)
         try_lead_ups(a, method);
+    if (how == VARIANTS)
+        vary_leads(a);
 }
 
 /* The typical call, the plainest one, and the examples of the schema. */
@@ -308,7 +307,7 @@ static void play_baselines(access_stage *a, const seam_method *method)
 {
     seam_core *core = a->core;
     if (!method->off_schema && !works(core, method))
-        work_on(a, method, false, 0);
+        work_on(a, method, TYPICAL_CALL);
     seam_draft bare = seam_core_draft(core, NULL, NULL);
     const seam_value *object = seam_draft_object(&bare, method->owner, false);
     for (size_t i = 0; object && i < SEAM_MAX(method->params->example_count, 1U); i++) {
@@ -331,20 +330,22 @@ static bool run_urgent(seam_core *core, void *state)
     return true;
 }
 
-/* A method gets another turn when ids have come to light or more methods work. All get their
- * typical call, which is cheap, before any gets more. */
+/* A method gets another turn when ids have come to light or more methods work. All get a cheap
+ * remedy before any gets a dear one, and variants come again only after much progress. */
 static bool run(seam_core *core, void *state)
 {
     access_stage *a = state;
     const size_t progress = progress_of(core);
-    for (int thorough = 0; thorough < 2; thorough++) {
+    for (remedy how = TYPICAL_CALL; how < REMEDIES; how++) {
         for (size_t i = 0; i < core->catalog.callable_count; i++) {
             const seam_method *method = core->catalog.callable[i];
-            size_t *tried_at = &a->turns[method->index].tried_at[thorough];
-            if (method->off_schema || 32 * progress <= 33 * *tried_at || works(core, method))
+            size_t *tried_at = &a->turns[method->index].tried_at[how];
+            if (method->off_schema ||
+                progress <= *tried_at + *tried_at / (how == VARIANTS ? 4 : 32) ||
+                works(core, method))
                 continue;
             *tried_at = progress;
-            work_on(a, method, thorough, progress);
+            work_on(a, method, how);
             return true;
         }
     }
