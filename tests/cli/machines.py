@@ -141,11 +141,23 @@ def noisy() -> Table:
     return {"sagen": tool(record(was=TEXT, zahl=NUMBER), sagen), "horchen": tool(record(), noise)}
 
 
+def crowded() -> Table:
+    """The workflow among tools whose replies keep showing numbers that pass for states."""
+
+    def meter(name: str) -> dict[str, Any]:
+        def act(vorgang: str, zahl: int) -> dict[str, Any]:
+            return {f"{name}{n}": (zahl * 7 + len(vorgang) * n) % 999 for n in range(1, 9)}
+
+        return tool(record(vorgang=TEXT, zahl=NUMBER), act)
+
+    return workflow() | {f"mess{name}": meter(name) for name in "abcdefghijkl"}
+
+
 def as_text(result: dict[str, Any]) -> dict[str, Any]:
     return {"content": [{"type": "text", "text": json.dumps(result)}]}
 
 
 if __name__ == "__main__":
-    tables: list[Callable[..., Table]] = [chain, derived, workflow, counter, noisy]
+    tables: list[Callable[..., Table]] = [chain, derived, workflow, counter, noisy, crowded]
     random.seed(sys.argv[1])
     serve({table.__name__: table for table in tables}[sys.argv[2]](*sys.argv[3:]), as_text)

@@ -42,6 +42,9 @@ class Machines(SeamTest):
     def test_a_workflow_is_climbed_though_only_another_method_shows_its_state(self) -> None:
         self.assertEqual(self.reach_end("workflow", "asked", runs=2000)["steps"], 9)
 
+    def test_a_workflow_is_climbed_while_other_states_wait_to_be_confirmed(self) -> None:
+        self.assertEqual(self.reach_end("crowded", runs=1300)["steps"], 9)
+
     def test_a_workflow_is_climbed_by_methods(self) -> None:
         self.assertEqual(self.reach_end("workflow", "tools", runs=3000)["steps"], 9)
 

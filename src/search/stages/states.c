@@ -4,6 +4,7 @@
 #include "search/stages/stages.h"
 
 #include "search/generate/mutate.h"
+#include "search/goals/slice.h"
 #include "search/readings.h"
 #include "search/stages/variants.h"
 #include "search/sweep/emitter.h"
@@ -38,6 +39,7 @@ typedef struct {
     state *claims, *states;
     size_t claim_count, settled, count;
     uint64_t plays;
+    int64_t lead; /* how much more time has gone to settling than to extending */
     enum { LISTENING, SETTLING, EXTENDING } task;
     unsigned depth;     /* of the state that is being extended */
     seam_readings last; /* of the last step of the latest play */
@@ -151,8 +153,12 @@ static bool still_shows(seam_core *core, const states *s, const state *claim,
     return shows;
 }
 
+/* The steps that the last one refers to are mostly enough. */
 static void trim(seam_core *core, const states *s, state *claim)
 {
+    const seam_conversation slice = seam_conversation_slice(&core->work, claim->conversation);
+    if (slice.count + 1 < claim->conversation.count && still_shows(core, s, claim, slice))
+        claim->conversation = slice;
     for (size_t i = claim->conversation.count - 1; i-- > 0;) {
         const seam_conversation whole = claim->conversation;
         if (seam_conversation_labels_in_use(&core->work, &whole)[whole.steps[i].label])
@@ -183,9 +189,10 @@ static void settle(seam_core *core, states *s, state claim)
             claim.news[claim.news_count++] = claim.news[i];
         else
             seam_reading_settle(&s->gauges, &claim.news[i], 0);
-    if (!again)
-        return;
     const seam_step *shower = &claim.conversation.steps[claim.conversation.count - 1];
+    const uint64_t view = seam_hash_mix(1, shower->method->index);
+    if (!again || (claim.news_count == 0 && claimed > 0 && seam_map_find(&s->known, view)))
+        return;
     if (!claim.is_lean || (latest_source(&core->work, shower) == SEAM_ROOT &&
                            claim.conversation.count <= LONGEST_TRIMMED))
         trim(core, s, &claim);
@@ -203,7 +210,6 @@ static void settle(seam_core *core, states *s, state claim)
     claim.depth += has_word;
     core->yield += has_word ? 1 : has_changed ? 0.25 : 0;
     claim.conversation = seam_conversation_tidy(&core->work, claim.conversation);
-    const uint64_t view = seam_hash_mix(1, shower->method->index);
     if ((claim.news_count == 0 && claimed > 0 && seam_map_put(&s->known, view)->number++ > 0) ||
         seam_map_put(&s->known, seam_conversation_hash(&claim.conversation))->number++ > 0)
         return;
@@ -379,13 +385,15 @@ static void extend(seam_core *core, states *s, state from)
     if (from.turns == 0) {
         climb(core, s, &from);
     } else if (from.turns <= method_count(core)) {
-        /* Of many methods, those around the last one, since a schema keeps like ones together. */
+        /* The last method first, and then ever farther ones, since a schema keeps like ones
+         * together. */
         const seam_catalog *catalog = &core->catalog;
         const seam_method *last = from.conversation.steps[from.conversation.count - 1].method;
+        const size_t count = catalog->callable_count, distance = from.turns / 2;
         const seam_method *method =
-            catalog->callable[(catalog->facts[last->index].place + catalog->callable_count -
-                               method_count(core) / 2 + from.turns) %
-                              catalog->callable_count];
+            catalog->callable[(catalog->facts[last->index].place +
+                               (from.turns % 2 ? count - distance : distance)) %
+                              count];
         try_method(core, from.conversation, method, false);
         if (!core->methods[method->index].has_succeeded)
             try_method(core, from.conversation, method, true);
@@ -394,27 +402,30 @@ static void extend(seam_core *core, states *s, state from)
     }
 }
 
-/* Deep and cheap states come first. */
+/* Deep and cheap states come first, and each meets its nearest methods before any meets far ones.
+ */
 static double claim_of(const seam_core *core, const state *from)
 {
     const size_t rounds = from->turns / (method_count(core) + 1);
     if (rounds > (from->news_count > 0 ? RANDOM_TURNS : 0))
         return 0;
     return (1.0 + (from->news_count > 0) + 2.0 * from->depth) /
-           (double)((8 + calls_in(from->conversation)) * (1 + 64 * rounds));
+           (double)((8 + calls_in(from->conversation) + from->turns) * (1 + 64 * rounds));
 }
 
-static bool run(seam_core *core, void *data)
+/* The shortest is the cheapest, and the likeliest to hold. */
+static state take_claim(states *s)
 {
-    states *s = data;
-    if (s->settled < s->claim_count) {
-        s->task = SETTLING;
-        settle(core, s, s->claims[s->settled++]);
-        s->task = LISTENING;
-        return true;
-    }
-    s->settled = s->claim_count = 0;
-    seam_arena_reset(&s->waiting);
+    state *first = &s->claims[s->settled++], *shortest = first;
+    for (state *other = first; other < s->claims + s->claim_count; other++)
+        shortest = other->conversation.count < shortest->conversation.count ? other : shortest;
+    const state taken = *shortest;
+    *shortest = *first;
+    return taken;
+}
+
+static state *best_state(const seam_core *core, const states *s)
+{
     state *best = NULL;
     double best_claim = 0;
     for (size_t i = 0; i < s->count; i++) {
@@ -422,15 +433,34 @@ static bool run(seam_core *core, void *data)
         best = claim > best_claim ? &s->states[i] : best;
         best_claim = SEAM_MAX(claim, best_claim);
     }
-    if (!best)
-        return false;
-    s->task = EXTENDING;
-    s->depth = best->depth;
-    extend(core, s, *best);
-    best->turns++;
+    return best;
+}
+
+/* Other stages bring claims faster than they can be settled, so extending has half of the time. */
+static bool run(seam_core *core, void *data)
+{
+    states *s = data;
+    const int64_t began = core->time;
+    const bool has_claims = s->settled < s->claim_count;
+    if (!has_claims) {
+        s->settled = s->claim_count = 0;
+        s->lead = 0;
+        seam_arena_reset(&s->waiting);
+    }
+    state *best = has_claims && s->lead <= 0 ? NULL : best_state(core, s);
+    if (best) {
+        s->task = EXTENDING;
+        s->depth = best->depth;
+        extend(core, s, *best);
+        best->turns++;
+    } else if (has_claims) {
+        s->task = SETTLING;
+        settle(core, s, take_claim(s));
+    }
+    s->lead += best ? began - core->time : core->time - began;
     s->task = LISTENING;
     s->depth = 0;
-    return true;
+    return best || has_claims;
 }
 
 const seam_stage seam_stage_states = {
