@@ -1,7 +1,7 @@
 // What instrumented code calls. A probe gives back its last argument, and runs none of the user's
 // code: no getter, no proxy trap and no conversion.
 "use strict";
-const { isMap, isProxy, isRegExp, isSet, isModuleNamespaceObject } = require("node:util").types;
+const { isDate, isMap, isProxy, isRegExp, isSet, isModuleNamespaceObject } = require("node:util").types;
 const { describe } = require("./cache.cjs");
 const exceptions = require("./exceptions.cjs");
 const { addon, attach, ASKED } = require("./shared.cjs");
@@ -14,12 +14,16 @@ const MOST_KEYS = 128;
 const LONGEST_TABLE = 16;
 
 const { getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
+const { getTime, toISOString } = Date.prototype;
 const mapKeys = Map.prototype.keys;
 const setKeys = Set.prototype.keys;
 const sourceOf = /** @type {() => string} */ (getOwnPropertyDescriptor(RegExp.prototype, "source")?.get);
 
 /** @param {unknown} value @returns {value is string | number | bigint} */
 const isOperand = (value) => typeof value === "string" || typeof value === "number" || typeof value === "bigint";
+
+/** A date is shown as its day, with which any ISO 8601 text begins. @param {unknown} value */
+const shown = (value) => (isDate(value) && !Number.isNaN(getTime.call(value)) ? toISOString.call(value).slice(0, 10) : value);
 
 /** @param {unknown} value @returns {value is object} */
 const isPlain = (value) => ((typeof value === "object" && value !== null) || typeof value === "function") && !isProxy(value);
@@ -156,7 +160,7 @@ class Probes {
 
   /** @param {number} place @param {number} asked @param {unknown} a @param {unknown} b */
   compare(place, asked, a, b) {
-    if (this.tracing[0]) this.#log(place, asked, 0, a, b);
+    if (this.tracing[0]) this.#log(place, asked, 0, shown(a), shown(b));
     return b;
   }
 

@@ -132,7 +132,7 @@ class Instrumenting(Runtime):
         equal = "equal reversed one two key pair got option indexed case fast go".split()
         wanted = {("equal", "w", word) for word in equal} | {
             ("order", 7, 5), ("order", 7, 700), ("order", 3.5, 0.25), ("order", 7, 10), ("order", 7, 20),
-            ("order", 7, 9),
+            ("order", 7, 9), ("order", "2031-05-07", "0987-01-02"), ("order", "2032-05-07", "2024-02-29"),
             ("equal", 7, 99), ("equal", 7, 42), ("contains", "w", "part"), ("contains", "w", "::"),
             ("prefix", "w", "pre"), ("prefix", "w", "fore"), ("suffix", "w", "post"),
             ("match", "w", r"\d+x"), ("match", "w", "^compiled$"), ("match", "w", "old")}

@@ -29,11 +29,16 @@ TELLING = (str, bytes, int, float, enum.Enum, re.Pattern, range, *COLLECTIONS)
 
 
 def is_telling(value: object) -> bool:
-    return issubclass(type(value), TELLING) or is_decimal(value)
+    return issubclass(type(value), TELLING) or is_decimal(value) or is_date(value)
 
 
 def is_decimal(value: object) -> bool:
     return type(value) is getattr(sys.modules.get("decimal"), "Decimal", None)
+
+
+def is_date(value: object) -> bool:
+    module = sys.modules.get("datetime")
+    return type(value) is getattr(module, "date", None) or type(value) is getattr(module, "datetime", None)
 
 
 def scalar(value: Any) -> bytes | int | float | None:
@@ -49,6 +54,8 @@ def scalar(value: Any) -> bytes | int | float | None:
         return int(value) if value.is_integer() and abs(value) < 1 << 63 else value
     if kind is int:
         return value if -(1 << 63) <= value < 1 << 63 else float(value)
+    if is_date(value):
+        return b"%04d-%02d-%02d" % (value.year, value.month, value.day)  # as any ISO 8601 text begins
     return None
 
 
