@@ -24,9 +24,10 @@ uint64_t seam_refusal_key(seam_core *core, const seam_call *call)
 {
     seam_leftovers *leftovers = &core->leftovers;
     leftovers->gist.size = 0;
-    seam_text_add_gist(
-        &leftovers->gist,
-        seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, (size_t)ERROR_COMPARED)));
+    /* An SDK may put the method's name before each error. */
+    const size_t size = ERROR_COMPARED + strlen(call->method->short_name);
+    seam_text_add_gist(&leftovers->gist,
+                       seam_bytes_slice(call->error, 0, SEAM_MIN(call->error.size, size)));
     return seam_hash_bytes(seam_buffer_bytes(&leftovers->gist), call->method->index);
 }
 

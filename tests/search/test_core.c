@@ -98,6 +98,19 @@ static void refusals_of_a_bad_argument_lead_to_none(void **state)
     assert_int_equal(fake->restart_count, 0);
 }
 
+static void refusals_differ_though_a_long_name_comes_before_them(void **state)
+{
+    seam_core *core = &without_stages(state)->core;
+#define NAME "list_pull_request_review_comments"
+    const seam_method method = {.short_name = NAME};
+    const seam_call missing = {.method = &method,
+                               .error =
+                                   seam_bytes_of("Error executing tool " NAME ": no such request")};
+    const seam_call closed = {
+        .method = &method, .error = seam_bytes_of("Error executing tool " NAME ": it is closed")};
+    assert_int_not_equal(seam_refusal_key(core, &missing), seam_refusal_key(core, &closed));
+}
+
 static void workers_start_at_methods_that_are_far_apart(void **state)
 {
     seam_core *core = &without_stages(state)->core;
@@ -117,6 +130,7 @@ int main(void)
         FAKE_TEST(a_hint_is_kept_without_another_play),
         FAKE_TEST(refusals_that_come_of_leftover_state_lead_to_a_restart),
         FAKE_TEST(refusals_of_a_bad_argument_lead_to_none),
+        FAKE_TEST(refusals_differ_though_a_long_name_comes_before_them),
         FAKE_TEST(workers_start_at_methods_that_are_far_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
