@@ -67,6 +67,19 @@ class Limits(Served):
         """
         self.assertEqual(self.failure(code, {"seat": {"row": INTEGER}}, 150, "--no-coverage"), ["root.seat(row: 3599)"])
 
+    def test_a_later_call_meets_the_number_at_its_limit(self):
+        code = """
+            def sell(row):
+                if not 0 <= row <= 61 * 59:
+                    raise ValueError("no such row")
+                return make("ticket", row=row)
+
+            def price(ticket_id):
+                return {"price": list(range(61 * 59))[find("ticket", ticket_id)["row"]]}
+        """
+        steps = self.failure(code, {"sell": {"row": INTEGER}, "price": {"ticket_id": TEXT}}, 200, "--no-coverage")
+        self.assertEqual(steps, ["$1 = root.sell(row: 3599)", "root.price(ticket_id: $1.id)"])
+
     def test_two_numbers_in_a_text_both_at_their_limits(self):
         code = """
             def crate(size):

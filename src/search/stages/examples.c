@@ -6,6 +6,7 @@
 #include "search/generate/boundaries.h"
 #include "search/generate/prose.h"
 #include "search/goals/names.h"
+#include "search/stages/variants.h"
 
 enum { MOST_FIELDS = 32, TRIES_WHILE_REFUSED = 4, REFUSALS_READ = 16, LONGEST_DESCRIPTION = 4096 };
 
@@ -94,13 +95,10 @@ static seam_values texts_for(seam_arena *arena, const seam_sites *sites, size_t 
 /* A call that is accepted is kept, since without coverage its reply may show nothing new. */
 static bool is_accepted(seam_core *core, const seam_conversation *variant)
 {
-    const seam_attempt attempt =
-        seam_core_avoids(core, variant) ? (seam_attempt){0} : seam_core_attempt(core, variant);
-    if (attempt.play && attempt.last == SEAM_OUTCOME_OK && !core->options.stepwise)
+    const seam_attempt attempt = seam_try_variant(core, variant);
+    if (attempt.last == SEAM_OUTCOME_OK && !core->options.stepwise)
         seam_core_adopt(core, variant, attempt.play);
-    else if (attempt.play)
-        seam_core_triage(core, variant, attempt.play, SEAM_TRIAGE_AS_IS);
-    return attempt.play && attempt.last == SEAM_OUTCOME_OK;
+    return attempt.last == SEAM_OUTCOME_OK;
 }
 
 /* A refused call may have other faults, so a text gets a few tries there, and one where all else is

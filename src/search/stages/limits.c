@@ -3,8 +3,10 @@
 #include "search/stages/stages.h"
 
 #include "search/generate/boundaries.h"
+#include "search/generate/mutate.h"
 #include "search/generate/prose.h"
 #include "search/goals/quantities.h"
+#include "search/stages/variants.h"
 
 #include <ctype.h>
 #include <tgmath.h>
@@ -96,14 +98,10 @@ static bool is_accepted(number *n, int64_t amount)
     const seam_conversation variant =
         seam_conversation_replace(&core->work, n->conversation, n->conversation.count - 1,
                                   seam_sites_set(&core->work, &n->sites, n->index, value));
-    const seam_attempt attempt =
-        seam_core_avoids(core, &variant) ? (seam_attempt){0} : seam_core_attempt(core, &variant);
-    if (!attempt.play)
+    if (seam_try_variant(core, &variant).last != SEAM_OUTCOME_OK)
         return false;
-    seam_core_triage(core, &variant, attempt.play, SEAM_TRIAGE_AS_IS);
-    if (attempt.last == SEAM_OUTCOME_OK)
-        n->conversation = variant;
-    return attempt.last == SEAM_OUTCOME_OK;
+    n->conversation = variant;
+    return true;
 }
 
 /* Limits are mostly small, so a wide range is split at its geometric mean. */
@@ -139,6 +137,20 @@ static void bisect(limits *l, number *n, size_t position, int direction)
     seam_map_put(&l->limits, key)->number = (uint64_t)taken;
 }
 
+/* What a call takes at its limits, a later one may not. */
+static void follow_up(seam_core *core, seam_conversation at_limits)
+{
+    seam_draft draft = seam_core_draft(core, &core->rng, NULL);
+    draft.conversation = at_limits;
+    draft.position = at_limits.count;
+    /* The second round has the objects that the first has made. */
+    for (int round = 0; round < 2 && !at_limits.steps[at_limits.count - 1].method->changes_nothing;
+         round++)
+        seam_mutate_interlude(&draft, 100, true);
+    if (draft.conversation.count > at_limits.count)
+        seam_play_unless_avoided(core, &draft.conversation, SEAM_TRIAGE_TRIM);
+}
+
 static bool run(seam_core *core, void *state)
 {
     limits *l = state;
@@ -160,6 +172,8 @@ static bool run(seam_core *core, void *state)
                 position = 0;
             }
         }
+        if (n.conversation.steps != base.steps)
+            follow_up(core, n.conversation);
     }
     return true;
 }

@@ -66,15 +66,11 @@ static void hear(seam_core *core, void *state, const seam_notice *notice)
 /* Plays it, and goes on from it if it reaches the entry's code. */
 static bool step_to(walk *w, seam_conversation variant)
 {
-    if (seam_map_put(w->played, seam_conversation_hash(&variant))->number++ > 0 ||
-        seam_core_avoids(w->core, &variant))
+    if (seam_map_put(w->played, seam_conversation_hash(&variant))->number++ > 0)
         return false;
-    const seam_attempt attempt = seam_core_attempt(w->core, &variant);
-    if (!attempt.play)
-        return false;
+    const seam_attempt attempt = seam_try_variant(w->core, &variant);
     const bool stays =
         attempt.last == SEAM_OUTCOME_OK && seam_news_is_reached(w->entry->firsts, attempt.play);
-    seam_core_triage(w->core, &variant, attempt.play, SEAM_TRIAGE_AS_IS);
     w->current = stays ? variant : w->current;
     return stays;
 }

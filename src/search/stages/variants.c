@@ -17,6 +17,16 @@ seam_sweep_verdict seam_play_unless_avoided(seam_core *core, const seam_conversa
     return seam_core_avoids(core, variant) ? SEAM_SWEEP_ON : seam_play_variant(core, variant, how);
 }
 
+seam_attempt seam_try_variant(seam_core *core, const seam_conversation *variant)
+{
+    const seam_attempt attempt =
+        seam_core_avoids(core, variant) ? (seam_attempt){0} : seam_core_attempt(core, variant);
+    if (!attempt.play)
+        return (seam_attempt){NULL, SEAM_OUTCOME_DROPPED};
+    seam_core_triage(core, variant, attempt.play, SEAM_TRIAGE_AS_IS);
+    return attempt;
+}
+
 static seam_sweep_verdict take_variant(void *core, const seam_conversation *variant,
                                        const char *name)
 {

@@ -13,6 +13,10 @@ seam_sweep_verdict seam_play_variant(seam_core *core, const seam_conversation *v
 seam_sweep_verdict seam_play_unless_avoided(seam_core *core, const seam_conversation *variant,
                                             seam_triage how);
 
+/* For one that ends with a call and has no step to spare, so that triage plays nothing more. If it
+ * is avoided or brings the target down, the call counts as dropped. */
+seam_attempt seam_try_variant(seam_core *core, const seam_conversation *variant);
+
 /* A sweeper that plays each variant. */
 seam_sweeper seam_variant_sweeper(seam_core *core);
 

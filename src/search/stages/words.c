@@ -7,6 +7,7 @@
 #include "search/goals/names.h"
 #include "search/goals/solve.h"
 #include "search/stages/entry_queue.h"
+#include "search/stages/variants.h"
 
 #include <ctype.h>
 
@@ -114,9 +115,7 @@ static void send_word(seam_core *core, const seam_draft *draft, const seam_value
             continue;
         const seam_conversation variant =
             seam_conversation_with_value(draft->arena, draft->conversation, last, &sites, i, word);
-        const seam_attempt attempt = seam_core_avoids(core, &variant)
-                                         ? (seam_attempt){0}
-                                         : seam_core_attempt(core, &variant);
+        const seam_attempt attempt = seam_try_variant(core, &variant);
         if (!attempt.play)
             continue;
         /* What a choosy field takes is worth sending again, beside other values. */
@@ -124,7 +123,6 @@ static void send_word(seam_core *core, const seam_draft *draft, const seam_value
         *balance += attempt.last == SEAM_OUTCOME_OK ? UINT64_MAX : 1;
         if (attempt.last == SEAM_OUTCOME_OK && (int64_t)*balance > 0)
             seam_goals_add_answer(&core->goals, site, word);
-        seam_core_triage(core, &variant, attempt.play, SEAM_TRIAGE_AS_IS);
     }
 }
 
