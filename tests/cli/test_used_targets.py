@@ -6,8 +6,8 @@ import sys
 import textwrap
 import unittest
 
-from support import SeamTest
-from test_operands import SERVER, TEXT
+from support import SeamTest, steps_in
+from test_operands import INTEGER, SERVER, TEXT
 
 DATE = {"type": "string", "format": "date"}
 PRELUDE = """import datetime, secrets
@@ -52,6 +52,35 @@ class Served(SeamTest):
 
 
 class UsedTargets(Served):
+    def test_a_date_is_put_between_those_that_it_is_compared_with(self):
+        code = """
+            def extend(until):
+                if datetime.date(2113, 5, 7) <= datetime.date.fromisoformat(until) < datetime.date(2113, 6, 1):
+                    return {}["reached"]
+        """
+        self.assertEqual(self.failure(code, {"extend": {"until": DATE}}, 60), ['root.extend(until: "2113-05-07")'])
+
+    def test_a_long_history_shrinks_though_its_replays_would_spoil_each_other(self):
+        """After one that leaves an open till, no other fails until a restart."""
+        code = """
+            def open_till(float):
+                return make("till", float=float)
+
+            def close_till(till_id):
+                find("till", till_id)["closed"] = True
+
+            def audit():
+                if not all("closed" in till for till in rows("till")):
+                    raise ValueError("a till is open")
+                return {"shares": [100 // till["float"] for till in rows("till")]}
+        """
+        methods = {"open_till": {"float": INTEGER}, "close_till": {"till_id": TEXT}, "audit": {}}
+        tills = [f"${n} = root.open_till(float: {n - 70})\nroot.close_till(till_id: ${n}.id)" for n in range(1, 152)]
+        path = self.conversation("long.seam", *tills, "root.audit()")
+        done = self.seam("shrink", path, *self.serve(code, methods), status=1)
+        self.assertEqual(steps_in(done.stdout),
+                         ["$1 = root.open_till(float: 0)", "root.close_till(till_id: $1.id)", "root.audit()"])  # fmt: skip
+
     def test_dates_that_are_taken_move_together(self):
         code = """
             def reserve(arrival, departure):
