@@ -13,7 +13,11 @@ const LOOKUPS_PER_PLACE = 4;
 const MOST_KEYS = 128;
 const LONGEST_TABLE = 16;
 
+const FIRST_TIME = Date.parse("0000-01-01");
+const END_OF_TIME = Date.UTC(10000);
+
 const { getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
+const PlainDate = Date;
 const { getTime, toISOString } = Date.prototype;
 const mapKeys = Map.prototype.keys;
 const setKeys = Set.prototype.keys;
@@ -22,8 +26,14 @@ const sourceOf = /** @type {() => string} */ (getOwnPropertyDescriptor(RegExp.pr
 /** @param {unknown} value @returns {value is string | number | bigint} */
 const isOperand = (value) => typeof value === "string" || typeof value === "number" || typeof value === "bigint";
 
-/** A date is shown as its day, with which any ISO 8601 text begins. @param {unknown} value */
-const shown = (value) => (isDate(value) && !Number.isNaN(getTime.call(value)) ? toISOString.call(value).slice(0, 10) : value);
+/** NaN unless it is a date or a time whose year has four digits. @param {unknown} value */
+function timeOf(value) {
+  const time = isDate(value) ? getTime.call(value) : typeof value === "number" ? value : NaN;
+  return time >= FIRST_TIME && time < END_OF_TIME ? time : NaN;
+}
+
+/** Any ISO 8601 text begins so. @param {number} time */
+const dayOf = (time) => toISOString.call(new PlainDate(time)).slice(0, 10);
 
 /** @param {unknown} value @returns {value is object} */
 const isPlain = (value) => ((typeof value === "object" && value !== null) || typeof value === "function") && !isProxy(value);
@@ -118,6 +128,12 @@ class Probes {
       this.#write(place, 0, asked, constant, a, b);
   }
 
+  /** @param {number} place @param {number} asked @param {number} a @param {number} b */
+  #logDays(place, asked, a, b) {
+    if (a >= FIRST_TIME && b >= FIRST_TIME && this.#admit(place, ENTRIES_PER_PLACE, a, b))
+      this.#write(place, 0, asked, 0, dayOf(a), dayOf(b));
+  }
+
   /** @template T @param {number} place @param {number} constant @param {unknown} wanted @param {T} table @param {(table: T) => Iterable<unknown>} list */
   #lookUp(place, constant, wanted, table, list) {
     if (!isOperand(wanted) || !this.#admit(place, LOOKUPS_PER_PLACE, wanted, table)) return;
@@ -160,7 +176,9 @@ class Probes {
 
   /** @param {number} place @param {number} asked @param {unknown} a @param {unknown} b */
   compare(place, asked, a, b) {
-    if (this.tracing[0]) this.#log(place, asked, 0, shown(a), shown(b));
+    if (!this.tracing[0]) return b;
+    if (isDate(a) || isDate(b)) this.#logDays(place, asked, timeOf(a), timeOf(b));
+    else this.#log(place, asked, 0, a, b);
     return b;
   }
 

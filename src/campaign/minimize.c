@@ -8,8 +8,7 @@
 
 enum {
     CONFIRMATIONS = 3,
-    LONG_HISTORY = 48,     /* in steps */
-    TIME_OF_A_STEP = 1000, /* about, in a Python server */
+    LONG_HISTORY = 48, /* in steps */
     /* What fails one time in two passes for steady once in 500. */
     STEADY_REPEATS = 8,
     TIME_FOR_STACK = 1000000, /* of a target that hangs */
@@ -48,19 +47,13 @@ static bool fails_warm(seam_prover *prover, seam_proof *proof)
     return seam_repro_fails(&repro, &proof->conversation, true, false);
 }
 
-/* What long candidates leave behind mostly spoils the next, and a start adds little to their cost.
- */
-static bool is_worth_a_start(const shrinker *s, const seam_conversation *candidate)
-{
-    return candidate->count > LONG_HISTORY && (int64_t)candidate->count * TIME_OF_A_STEP >
-                                                  s->repro.prover->session->restarts.start_cost;
-}
-
 static bool candidate_fails(shrinker *s, const seam_conversation *candidate)
 {
     seam_repro afresh = s->repro;
     afresh.warm = false;
-    const seam_repro *first = is_worth_a_start(s, candidate) ? &afresh : &s->repro;
+    /* No exception ends the target, so what a long candidate leaves may spoil all later ones. */
+    const bool is_long = candidate->count > LONG_HISTORY && seam_proof_is_exception(afresh.proof);
+    const seam_repro *first = is_long ? &afresh : &s->repro;
     const bool was_warm = first->warm && seam_session_is_warm(first->prover->session);
     if (!seam_repro_fails(first, candidate, true, false))
         return false;

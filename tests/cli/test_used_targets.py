@@ -60,6 +60,15 @@ class UsedTargets(Served):
         """
         self.assertEqual(self.failure(code, {"extend": {"until": DATE}}, 60), ['root.extend(until: "2113-05-07")'])
 
+    def test_a_date_is_put_before_one_in_a_round_year(self):
+        code = """
+            def extend(until):
+                day, limit = datetime.date.fromisoformat(until), datetime.date(1400, 5, 7)
+                if day < limit:
+                    return {"share": 100 // ((limit - day).days - 365)}
+        """
+        self.assertEqual(self.failure(code, {"extend": {"until": DATE}}, 60), ['root.extend(until: "1399-05-07")'])
+
     def test_a_long_history_shrinks_though_its_replays_would_spoil_each_other(self):
         """After one that leaves an open till, no other fails until a restart."""
         code = """

@@ -174,6 +174,7 @@ OPERANDS = {
     "count < 4096": ("order", 7, 4096),
     "count >= limits.most": ("order", 7, 99),
     'new Date(NaN) < new Date(0); new Date("2031-05-17T09:00Z") <= new Date(0)': ("order", "2031-05-17", "1970-01-01"),
+    'new Date("2032-05-17") > Date.UTC(2030, 0, count)': ("order", "2032-05-17", "2030-01-07"),
     "[1, 2, 3][count]": ("order", 7, 3),
     "count / 2 === -0.25": ("equal", 3.5, -0.25),
     'switch (word) { case "first": case limits.name: }': ("equal", "in", "first"),

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import deque
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -25,20 +26,15 @@ Question = tuple[int, object, object]
 MOST_MEMBERS = 64
 LONGEST_TABLE = 16
 COLLECTIONS: tuple[Any, ...] = (dict, list, tuple, set, frozenset, deque, type({}.keys()), type({}.values()))
-TELLING = (str, bytes, int, float, enum.Enum, re.Pattern, range, *COLLECTIONS)
+TELLING = (str, bytes, int, float, enum.Enum, re.Pattern, range, date, *COLLECTIONS)
 
 
 def is_telling(value: object) -> bool:
-    return issubclass(type(value), TELLING) or is_decimal(value) or is_date(value)
+    return issubclass(type(value), TELLING) or is_decimal(value)
 
 
 def is_decimal(value: object) -> bool:
     return type(value) is getattr(sys.modules.get("decimal"), "Decimal", None)
-
-
-def is_date(value: object) -> bool:
-    module = sys.modules.get("datetime")
-    return type(value) is getattr(module, "date", None) or type(value) is getattr(module, "datetime", None)
 
 
 def scalar(value: Any) -> bytes | int | float | None:
@@ -54,8 +50,8 @@ def scalar(value: Any) -> bytes | int | float | None:
         return int(value) if value.is_integer() and abs(value) < 1 << 63 else value
     if kind is int:
         return value if -(1 << 63) <= value < 1 << 63 else float(value)
-    if is_date(value):
-        return b"%04d-%02d-%02d" % (value.year, value.month, value.day)  # as any ISO 8601 text begins
+    if issubclass(kind, date):
+        return date.isoformat(value).encode()  # the day, with which any ISO 8601 text begins
     return None
 
 

@@ -111,8 +111,12 @@ static void offer_for(editor *e, seam_comparison_kind asked, size_t at, size_t s
         offer(e, at, word_end - at, other);
     for (int step = -1; asked == SEAM_COMPARISON_ORDER && other.size > 0 && step <= 1; step += 2) {
         /* Far enough from the end to leave a date a date. */
-        const size_t digit = SEAM_MIN(other.size - 1, 3U);
+        size_t digit = SEAM_MIN(other.size - 1, 3U);
         char *near = (char *)seam_arena_copy(e->arena, other).data;
+        for (; digit > 0 && near[digit] == (step > 0 ? '9' : '0') &&
+               isdigit((uint8_t)near[digit - 1]);
+             digit--)
+            near[digit] = step > 0 ? '0' : '9';
         near[digit] = (char)(near[digit] + step);
         offer(e, at, size, (seam_bytes){near, other.size});
     }

@@ -138,14 +138,15 @@ static void bisect(limits *l, number *n, size_t position, int direction)
 }
 
 /* What a call takes at its limits, a later one may not. */
-static void follow_up(seam_core *core, seam_conversation at_limits)
+static void use_objects(seam_core *core, seam_conversation at_limits)
 {
+    if (at_limits.steps[at_limits.count - 1].method->changes_nothing)
+        return;
     seam_draft draft = seam_core_draft(core, &core->rng, NULL);
     draft.conversation = at_limits;
     draft.position = at_limits.count;
     /* The second round has the objects that the first has made. */
-    for (int round = 0; round < 2 && !at_limits.steps[at_limits.count - 1].method->changes_nothing;
-         round++)
+    for (int round = 0; round < 2; round++)
         seam_mutate_interlude(&draft, 100, true);
     if (draft.conversation.count > at_limits.count)
         seam_play_unless_avoided(core, &draft.conversation, SEAM_TRIAGE_TRIM);
@@ -173,7 +174,7 @@ static bool run(seam_core *core, void *state)
             }
         }
         if (n.conversation.steps != base.steps)
-            follow_up(core, n.conversation);
+            use_objects(core, n.conversation);
     }
     return true;
 }

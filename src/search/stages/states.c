@@ -402,8 +402,7 @@ static void extend(seam_core *core, states *s, state from)
     }
 }
 
-/* Deep and cheap states come first, and each meets its nearest methods before any meets far ones.
- */
+/* Deep and cheap states come first, and those that have had few turns. */
 static double claim_of(const seam_core *core, const state *from)
 {
     const size_t rounds = from->turns / (method_count(core) + 1);
