@@ -133,10 +133,10 @@ class Operands(SeamTest):
 
     def test_a_removal_in_the_middle_of_a_history(self):
         code = """
-            import secrets
-            things = {}
+            import random
+            things, ids = {}, random.Random(1)  # or else the seed would not repeat the search
             def make(kind, **fields):
-                things[key := secrets.token_hex(6)] = {"kind": kind, **fields}
+                things[key := ids.randbytes(6).hex()] = {"kind": kind, **fields}
                 return {"id": key}
             def get(key, kind):
                 if key not in things or things[key]["kind"] != kind:
